@@ -1,0 +1,1 @@
+"""Turn the records written as HTML lists into named, typed tables."""

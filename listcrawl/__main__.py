@@ -1,0 +1,6 @@
+"""`python -m listcrawl`."""
+
+from listcrawl.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""The entry point. A command's module is imported only when that command runs, to keep start-up short."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.escape import for_terminal
+from listcrawl.core.version import __version__
+
+COMMANDS = (
+    *("demo", "extract", "crawl", "collect"),
+    *("show", "query", "export", "report", "compact"),
+    *("index", "label", "evaluate"),
+)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"listcrawl.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="listcrawl")
+def cli() -> None:
+    """Turn the records written as HTML lists into named, typed tables."""
+
+
+def main() -> None:
+    """Exit with 0 when done, 1 after a failure and 2 after wrong usage, with one line that names the cause."""
+    try:
+        cli(prog_name="listcrawl")
+    except (ListcrawlError, OSError) as error:
+        click.echo(f"listcrawl: {for_terminal(_describe(error))}", err=True)
+        _drop_unwritable_output()
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output as it exits, and would report a full disk a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,226 @@
+"""The values that flow through the pipeline: Page → CandidateList → Table. All are frozen and picklable."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from listcrawl.core.hashing import digest
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+Status = Literal["ok", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
+Reason = Literal["menu", "citation", "too_few_rows", "row_too_long", "no_separators", "not_records", "low_confidence"]
+ColumnType = Literal["string", "integer", "decimal", "date", "duration"]
+Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "none"]
+MarkKind = Literal["link", "italic", "bold", "small", "code", "span", "break", "image"]
+
+Span = tuple[int, int]
+"""Where a cell starts and ends in its row's text, in characters."""
+Cells = tuple[tuple[Span | None, ...], ...]
+"""For each row, one span a column, left to right; None where the row has no such field."""
+
+MAX_PAGE_BYTES = 32 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A wiki page. `wiki` is the wiki's host, with its port where that is not the default."""
+
+    wiki: str
+    id: str
+    revision: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FormQuery:
+    """The terms submitted to a search field, and that field's visible label."""
+
+    label: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page as its source delivers it: the bytes, and what the source knows about them."""
+
+    body: bytes = field(repr=False)
+    source: str
+    url: str | None = None
+    doc_id: str | None = None
+    key: str | None = None
+    """What identifies the page in place of its URL: a DOCNO, or for a page with no URL its absolute path."""
+    article: Article | None = None
+    """Set where the source knows it; otherwise it is looked for in the body."""
+    content_type: str | None = None
+    """The Content-Type header, with its charset."""
+    fetched_at: datetime | None = None
+    title: str | None = None
+    language: str | None = None
+    license: str | None = None
+    queries: tuple[FormQuery, ...] = ()
+    status: Status = "ok"
+    """Anything but `ok` where the source has refused the page already, with the cause in `detail`."""
+    detail: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PageInfo:
+    """What is stored about a page."""
+
+    page_id: str
+    revision: str
+    source: str
+    url: str | None = None
+    doc_id: str | None = None
+    title: str | None = None
+    language: str | None = None
+    license: str | None = None
+    fetched_at: datetime | None = None
+
+
+class Mark(NamedTuple):
+    """Markup over a row's text. A break or an image is empty. `target` is a link's absolute URL."""
+
+    kind: MarkKind
+    start: int
+    end: int
+    target: str | None = None
+
+
+class Row(NamedTuple):
+    """What a reader sees of one `li`, and its markup in order of position."""
+
+    text: str
+    marks: tuple[Mark, ...] = ()
+
+    def first_link(self, span: Span) -> str | None:
+        """The target of the first link that overlaps the span."""
+        start, end = span
+        return next((m.target for m in self.marks if m.target and m.start < end and m.end > start), None)
+
+
+@dataclass(frozen=True, slots=True)
+class CandidateList:
+    """One list of a page, with its surroundings."""
+
+    index: int
+    rows: tuple[Row, ...]
+    section: tuple[str, ...] = ()
+    parent: str | None = None
+    lead_in: str | None = None
+    header: str | None = None
+    """For a list inside a table's cell, the header of that cell's row or column, as in an infobox."""
+    positions: tuple[int, ...] | None = None
+    furniture: Literal["menu", "citation"] | None = None
+    """What the page's own markup declares the list to be, if it is not content."""
+    ancestry: tuple[str, ...] = ()
+    """The tags, and the words of the classes and ids, of the list and the elements around it."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [row.text for row in self.rows]
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A list that gives no table, and why."""
+
+    list_index: int
+    reason: Reason
+    section: tuple[str, ...]
+    first_line: str
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A column's name, what it holds, and where the name came from."""
+
+    name: str
+    concept: str | None = None
+    type: ColumnType = "string"
+    evidence: Evidence = "none"
+    confidence: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Table:
+    """A list split into columns."""
+
+    page: PageInfo
+    candidate: CandidateList
+    cells: Cells
+    columns: list[Column]
+    segmenter: str
+    confidence: float | None = None
+
+    @property
+    def table_id(self) -> str:
+        return digest(self.page.page_id, self.page.revision, str(self.candidate.index))
+
+    @property
+    def section(self) -> list[str]:
+        return list(self.candidate.section)
+
+    @property
+    def lines(self) -> list[str]:
+        return self.candidate.lines
+
+    @property
+    def rows(self) -> list[list[str | None]]:
+        """One string a column for each row, or None where the row has no such field."""
+        return [
+            [row.text[span[0] : span[1]] if span else None for span in spans]
+            for row, spans in zip(self.candidate.rows, self.cells, strict=True)
+        ]
+
+    def to_arrow(self) -> pa.Table:
+        """The table with its column names, and its values converted to the columns' types."""
+        from listcrawl.core.label.frames import to_arrow
+
+        return to_arrow(self)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The same as `to_arrow`, as a data frame."""
+        from listcrawl.core.label.frames import to_pandas
+
+        return to_pandas(self)
+
+    def __repr__(self) -> str:
+        return f"<Table {[column.name for column in self.columns]}, {len(self.cells)} rows, section {self.section}>"
+
+
+@dataclass(frozen=True, slots=True)
+class HeadedValues:
+    """The values below or beside one header of an HTML table."""
+
+    header: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PageEvidence:
+    """What a page says, outside its lists, that can name a column."""
+
+    headed: tuple[HeadedValues, ...] = ()
+    queries: tuple[FormQuery, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """One page on its way through the stages. Each list is in one of `lists`, `tables` and `rejections`."""
+
+    page: PageInfo
+    status: Status = "ok"
+    detail: str | None = None
+    lists: tuple[CandidateList, ...] = ()
+    tables: tuple[Table, ...] = ()
+    rejections: tuple[Rejection, ...] = ()
+    evidence: PageEvidence = PageEvidence()
+
+    @property
+    def list_count(self) -> int:
+        return len(self.lists) + len(self.tables) + len(self.rejections)

@@ -1,0 +1,75 @@
+"""The extraction options, defined once: `min_rows=` in Python, `--min-rows` and `LISTCRAWL_MIN_ROWS` elsewhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from listcrawl.core.errors import UsageError
+
+RULES = ("csp", "mc", "uc", "cmv", "ccsp", "cmcl", "cmct")
+SEGMENTERS = ("auto", "listextract", *RULES)
+LABELLERS = ("auto", "c1", "c2", "none")
+_BOOLEANS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def _option(default: Any, kind: type, description: str, choices: tuple[str, ...] = ()) -> Any:
+    return field(default=default, metadata={"kind": kind, "help": description, "choices": choices})
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How lists become tables. Each field's metadata has its `kind`, `help` and `choices`."""
+
+    segmenter: str = _option("auto", str, "How rows are split into cells.", SEGMENTERS)
+    labeller: str = _option("auto", str, "How columns are named.", LABELLERS)
+    index: str | None = _option(None, str, "An index folder, made by `listcrawl index`, to consult.")
+    search_wiki: str | None = _option(None, str, "The URL of a MediaWiki to search for column names.")
+    min_rows: int = _option(2, int, "Reject lists with fewer rows.")
+    max_row_length: int = _option(500, int, "Reject lists with a longer row, in characters; 0 lifts the limit.")
+    require_separators: bool = _option(True, bool, "Reject lists in which most rows have no separator or markup.")
+    keep_citations: bool = _option(False, bool, "Keep footnotes and bibliographies.")
+    keep_all: bool = _option(False, bool, "Skip every filter, and keep lists of one column too.")
+    min_confidence: float = _option(0.0, float, "Reject tables that are less likely than this to be right.")
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value, choices = getattr(self, option.name), option.metadata["choices"]
+            if choices and value not in choices:
+                raise UsageError(f"{option.name} must be one of {', '.join(choices)}, not {value!r}")
+        for name in ("min_rows", "max_row_length"):
+            if getattr(self, name) < 0:
+                raise UsageError(f"{name} must be 0 or more, not {getattr(self, name)}")
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"min_confidence must be between 0 and 1, not {self.min_confidence}")
+
+    @classmethod
+    def of(cls, **given: Any) -> Options:
+        """Options from what a user passed, as values or as text. None leaves the default."""
+        kinds = {option.name: option.metadata["kind"] for option in fields(cls)}
+        if unknown := sorted(given.keys() - kinds.keys()):
+            raise UsageError(f"unknown option {unknown[0]!r}; the options are {', '.join(kinds)}")
+        return cls(**{name: convert(name, value, kinds[name]) for name, value in given.items() if value is not None})
+
+    @classmethod
+    def from_settings(cls, get: Callable[[str], Any]) -> Options:
+        """Options from settings or environment variables. An empty one counts as not set."""
+        values = {option.name: get(setting_name(option.name)) for option in fields(cls)}
+        return cls.of(**{name: value for name, value in values.items() if value != ""})
+
+
+def setting_name(option: str) -> str:
+    return f"LISTCRAWL_{option.upper()}"
+
+
+def convert(name: str, value: Any, kind: type) -> Any:
+    """The value as `kind`, or a UsageError that names the option."""
+    try:
+        if kind is bool:
+            return _BOOLEANS[str(value).strip().lower()]
+        return os.fspath(value) if kind is str else kind(str(value))
+    except (KeyError, TypeError, ValueError):
+        raise UsageError(f"{name} must be {_KINDS[kind]}, not {value!r}") from None
