@@ -1,0 +1,100 @@
+"""Dates and durations as each language writes them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+_MONTH_NAMES = (
+    "january jan janeiro enero ene janvier janv januar jänner январь января янв gennaio januari",
+    "february feb fevereiro fev febrero février févr fév februar февраль февраля фев февр febbraio februari",
+    "march mar março marzo mars märz mär mrz март марта мар maart",
+    "april apr abril abr avril avr апрель апреля апр aprile",
+    "may maio mai mayo май мая maggio mei",
+    "june jun junho junio juin juni июнь июня июн giugno",
+    "july jul julho julio juillet juil juill juli июль июля июл luglio",
+    "august aug agosto ago août aout август августа авг augustus",
+    "september sep sept setembro set septiembre setiembre septembre сентябрь сентября сен сент settembre",
+    "october oct outubro out octubre octobre oktober okt октябрь октября окт ottobre",
+    "november nov novembro noviembre novembre ноябрь ноября ноя нояб",
+    "december dec dezembro dez diciembre dic décembre déc dezember декабрь декабря дек dicembre",
+)
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.?[º°]|-?го|-?е|\.)?"
+_MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"
+_YEAR = r"(?P<year>[1-9][0-9]{2,3})(?: ?г\.?| года?)?"
+_PLAIN_DATES = (
+    rf"{_DAY}(?: de | of |[ /-]|(?<=\.)){_MONTH}(?: del? |, |[ /-]){_YEAR}",
+    rf"{_MONTH} {_DAY}(?:, ?| ){_YEAR}",
+    r"(?P<year>[1-9][0-9]{3})[-/.年] ?(?P<month>[0-9]{1,2})[-/.月] ?(?P<day>[0-9]{1,2})日?",
+)
+_NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?)?"
+_DAY_FIRST = r"(?:pt|es|fr|de|ru|it|nl|pl|ro|uk|cs|da|fi|el|tr|ca|gl|nb|no|id|vi)(?!-us)\b|en-(?:gb|au|nz|ie|in)\b"
+
+_CLOCK = r"(?:([0-9]{1,4}):(?=[0-5][0-9]:))?([0-9]{1,4})[:'′’]([0-5][0-9])(?:[.,]([0-9]{1,3}))?(?:[\"″”]|''| ?min\.?)?"
+_UNITS = (
+    r"(?:([0-9]{1,5}) ?(?:h|hrs?|hours?|horas?|heures?|std|stunden?|ч|час|часа|часов)\.?(?:,| and| e| y| et| und| и)? ?)?"
+    r"(?:([0-9]{1,6}) ?(?:mins?|mn|minut[eo]s?|minuten|мин|минут[аы]?|(?(1)m|m(?= ?[0-9])))\.?"
+    r"(?:,| and| e| y| et| und| и)? ?)?"
+    # A bare `s` needs minutes or a space before it, or `1990s` would be half an hour.
+    r"(?:([0-9]{1,6})(?: ?(?:secs?|seg|sek|seconds?|segundos?|secondes?|sekunden?|сек|секунд[аы]?)| [sс]|(?(2)s|(?!)))\.?)?"
+)
+
+
+def read_dates(cells: Sequence[str], language: str | None) -> list[date] | None:
+    """The cells as whole dates, or None if one is no such date or could be two, like `03/04/2005` in English."""
+    readings = []
+    for day_first in (True, False):
+        reading = _read_all(cells, day_first)
+        if reading and not any(re.fullmatch(_NUMERIC_DATE, cell) for cell in cells):
+            return reading
+        readings.append(reading)
+    by_day, by_month = readings
+    if not by_day or not by_month or by_day == by_month:
+        return by_day or by_month
+    tag = (language or "").lower().replace("_", "-")
+    return by_day if re.match(_DAY_FIRST, tag) else by_month if tag == "en-us" else None
+
+
+def _read_all(cells: Sequence[str], day_first: bool) -> list[date] | None:
+    dates = []
+    for cell in cells:
+        if not (day := read_date(cell, day_first)):
+            return None
+        dates.append(day)
+    return dates
+
+
+def read_date(cell: str, day_first: bool = True) -> date | None:
+    text = cell.lower()
+    if numeric := re.fullmatch(_NUMERIC_DATE, text):
+        day, month = numeric.group(1, 3) if day_first else numeric.group(3, 1)
+        return _date(numeric[4], month, day)
+    match = next(filter(None, (re.fullmatch(pattern, text) for pattern in _PLAIN_DATES)), None)
+    return _date(*match.group("year", "month", "day")) if match else None
+
+
+def _date(year: str, month: str, day: str) -> date | None:
+    try:
+        return date(int(year), MONTHS.get(month) or int(month), int(day))
+    except ValueError:
+        return None
+
+
+def read_durations(cells: Sequence[str], language: str | None = None) -> list[timedelta] | None:
+    """The cells as lengths of time. `3:55` is minutes and seconds."""
+    durations = []
+    for cell in cells:
+        if (duration := _read_duration(cell.lower())) is None:
+            return None
+        durations.append(duration)
+    return durations
+
+
+def _read_duration(text: str) -> timedelta | None:
+    match = re.fullmatch(_CLOCK, text) or re.fullmatch(_UNITS, text)
+    if not match or not text:
+        return None
+    hours, minutes, seconds, *fraction = match.groups("0")
+    milliseconds = int(fraction[0].ljust(3, "0")) if fraction else 0
+    return timedelta(hours=int(hours), minutes=int(minutes), seconds=int(seconds), milliseconds=milliseconds)
