@@ -1,5 +1,7 @@
 """The failures that a user can cause or mend. Anything else that is raised is a bug."""
 
+from listcrawl.core.model import Status
+
 
 class ListcrawlError(Exception):
     """The work could not be done. The message is one line that names the cause."""
@@ -12,9 +14,9 @@ class UsageError(ListcrawlError, ValueError):
 class PageRefusedError(ListcrawlError):
     """One page cannot be read. A run records it under `status` and goes on."""
 
-    def __init__(self, status: str, detail: str) -> None:
+    def __init__(self, status: Status, detail: str) -> None:
         super().__init__(status, detail)
-        self.status = status
+        self.status: Status = status
         self.detail = detail
 
     def __str__(self) -> str:

@@ -46,6 +46,10 @@ class Options:
         if not 0 <= self.min_confidence <= 1:
             raise UsageError(f"min_confidence must be between 0 and 1, not {self.min_confidence}")
 
+    def rejects(self, furniture: str) -> bool:
+        """Whether lists of this kind, `menu` or `citation`, are left out."""
+        return not self.keep_all and not (furniture == "citation" and self.keep_citations)
+
     @classmethod
     def of(cls, **given: Any) -> Options:
         """Options from what a user passed, as values or as text. None leaves the default."""
