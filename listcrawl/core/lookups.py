@@ -15,14 +15,18 @@ class Search(Protocol):
         """Plain text around the phrase, from at most `limit` pages, the same each time."""
 
     def headers(self, value: str) -> dict[str, int]:
-        """The headers of the HTML table columns that hold the value as a cell, and how often; empty if unknown."""
+        """The headers, in lower case, of the HTML table columns that hold the value as a cell, and how often."""
 
 
 class Corpus(Protocol):
     """Counts from a corpus's running text and from the cells of its tables. Case is ignored."""
 
     def phrase_count(self, words: Sequence[str]) -> int:
-        """How often the words occur in a row. With no words, the size of the corpus in words."""
+        """How often the words occur in a row, within a block of text and whatever the punctuation between them.
+
+        One or two words are a quick look-up. More need a search, which counts each page once. With no words, it is
+        the size of the corpus in words.
+        """
 
     def cell_count(self, text: str) -> int:
         """How often the text is a whole cell."""
