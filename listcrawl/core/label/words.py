@@ -1,0 +1,39 @@
+"""Words reduced to the form under which they are looked up, the same way in every language."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+WORD = re.compile(r"[^\W\d_]+")
+_TOKEN = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ов|ом|ого|ых|[аяыиеоуюь]{1,2})$")
+_PLURALS = (("ies", "y"), ("ie", "y"), ("oes", "ao"), ("ens", "em"), ("uns", "um"), ("ais", "al"))
+
+
+def fold(text: str) -> str:
+    """The text in lower case and without accents."""
+    text = text.casefold()
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A form that singular and plural mostly share: `Álbuns` and `album`, `Фильмы` and `фильм`."""
+    word = fold(word)
+    if len(word) < 4:
+        return word
+    if not word.isascii():
+        return _RUSSIAN_ENDING.sub("", word)
+    if word[-1] not in "se":
+        return word
+    for plural, singular in _PLURALS:
+        if word.endswith(plural) and len(word) > len(plural) + 1:
+            return word[: -len(plural)] + singular
+    word = word.removesuffix("s")
+    return word.removesuffix("e") if len(word) > 4 else word
+
+
+def phrase_key(text: str) -> str:
+    """The stems of the text's words and numbers."""
+    return " ".join(map(stem, _TOKEN.findall(text.replace("(s)", "").replace("(es)", ""))))
