@@ -13,7 +13,7 @@ from listcrawl.core.parse.rows import LIST_TAGS
 Furniture = Literal["menu", "citation"]
 
 _MENU_TAGS = frozenset({"nav"})
-_MENU_ROLES = frozenset({"navigation", "menu", "menubar", "tablist", "toolbar", "contentinfo", "doc-toc", "search"})
+_MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar", "contentinfo", "doc-toc", "search"})
 _CITATION_ROLES = frozenset({"doc-endnotes", "doc-bibliography"})
 # Whole class names and ids that mean furniture wherever they stand. Vaguer ones, such as `has-sidebar`, are left to
 # the learned filter, because themes also put them around the content.
@@ -22,7 +22,7 @@ _MENU_NAMES = frozenset(
     | {"mw-navigation", "mw-panel", "mw-head", "mw-portlet", "portlet", "mw-footer", "vector-menu", "vector-toc"}
     | {"authority-control", "portalbox", "ambox", "mw-indicators"}
     | {"footer", "site-footer", "breadcrumb", "breadcrumbs", "pagination", "dropdown-menu", "sub-menu", "submenu"}
-    | {"nav", "menu-item", "navbar-nav", "main-menu", "nav-menu", "table-of-contents", "comment-list", "commentlist"}
+    | {"menu-item", "navbar-nav", "main-menu", "nav-menu", "table-of-contents", "comment-list", "commentlist"}
 )
 _CITATION_NAMES = frozenset({"references", "reflist", "mw-references", "footnotes"})
 _CONTENT_NAMES = frozenset({"mw-content-text", "entry-content", "post-content"})

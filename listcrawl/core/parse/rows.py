@@ -19,7 +19,7 @@ BLOCK_TAGS = (
 )
 _UNSEEN_TAGS = frozenset(
     {"script", "style", "noscript", "template", "svg", "iframe", "noembed", "noframes", "title", "annotation", "rp"}
-    | {"audio", "video", "datalist"}
+    | {"audio", "video", "select", "datalist"}
 )
 _UNSEEN_CLASSES = frozenset(
     {"reference", "mw-ref", "mw-cite-backlink", "mw-editsection", "editsection", "noprint", "sortkey", "mw-empty-elt"}

@@ -1,0 +1,1 @@
+"""Trains and cross-validates the learned parts. Run as modules from the root of the checkout."""
