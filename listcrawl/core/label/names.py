@@ -81,3 +81,23 @@ def translations(label: str) -> frozenset[str]:
     folded = fold(label)
     meant = [name for name in vocabulary().values() if folded in map(fold, name.spellings)] or names_for(label)
     return frozenset({folded, *(fold(spelling) for name in meant for spelling in name.spellings)})
+
+
+def subjects_of(word: str) -> list[Name]:
+    """What a section with this word in its heading lists: films under `Filmografia`."""
+    return _phrases("subjects.txt").get(phrase_key(word), [])
+
+
+def introduced_by(words: str) -> list[Name]:
+    """The names that a field may have after joining words such as `directed by` or `como`."""
+    return _phrases("joiners.txt").get(phrase_key(words), [])
+
+
+@cache
+def _phrases(file: str) -> dict[str, list[Name]]:
+    found = {}
+    for line in (DATA / file).read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            keys, phrases = (field.split(", ") for field in line.split(" | "))
+            found.update(dict.fromkeys(map(phrase_key, phrases), [vocabulary()[key] for key in keys]))
+    return found
