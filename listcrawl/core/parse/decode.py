@@ -8,3 +8,15 @@ def decode(body: bytes, content_type: str | None = None) -> bytes:
     except UnicodeDecodeError:
         return body.decode("cp1252", "replace").encode()
     return body.removeprefix(b"\xef\xbb\xbf")
+
+
+def is_binary(body: bytes) -> bool:
+    return body[:1024].count(0) > 16
+
+
+def wide_encoding(body: bytes) -> str | None:
+    return "utf-16" if body.startswith((b"\xff\xfe", b"\xfe\xff")) else None
+
+
+def decode_text(body: bytes) -> str:
+    return decode(body).decode()

@@ -1,0 +1,91 @@
+"""Tells a file's format from its first bytes."""
+
+import re
+from typing import Literal
+
+from listcrawl.core.parse.decode import is_binary, wide_encoding
+from listcrawl.sources.gunzip import GZIP_MAGIC
+
+Format = Literal["gzip", "tar", "zim", "warc", "arc", "trec", "dump", "html"]
+HEAD_BYTES = 1 << 16
+
+_PREAMBLE = rb"(?:\xef\xbb\xbf|[\s\0]|<!--.*?-->|<\?[^>]*>)*+"
+_TAG_NAMES = (
+    "!doctype\\s+html|html|head|body|title|meta|link|base|style|script|frameset|h[1-6]|p|div|span|a|b|i|em|strong|br|hr"
+    "|img|font|center|pre|blockquote|address|form|table|tr|td|ul|ol|li|dl|dir|menu|main|section|article|nav|header"
+)
+_TAG = re.compile(rf"<(?:{_TAG_NAMES})[\s/>]".encode(), re.IGNORECASE)
+_OPENINGS: dict[Format, re.Pattern[bytes]] = {
+    "gzip": re.compile(re.escape(GZIP_MAGIC)),
+    "zim": re.compile(rb"ZIM\x04"),
+    "tar": re.compile(rb".{257}ustar(?:\x0000|  \0)", re.DOTALL),
+    "warc": re.compile(rb"(?:\xef\xbb\xbf)?\s*WARC/\d"),
+    "arc": re.compile(rb"(?:\xef\xbb\xbf)?\s*filedesc://"),
+    "trec": re.compile(_PREAMBLE + rb"(?:<DOC>|(?i:(?:<doc>\s*)?<doc(?:no|oldno|hdr)>))", re.DOTALL),
+    "html": re.compile(_PREAMBLE + _TAG.pattern, re.DOTALL | re.IGNORECASE),
+}
+# These also find an archive whose first record is damaged.
+_RECORDS: dict[Format, re.Pattern[bytes]] = {
+    "warc": re.compile(rb"\nWARC/\d\.\d+\r\n[\w-]+: "),
+    "trec": re.compile(rb"</DOC>\s*<DOC>\s*<DOCNO>"),
+    "arc": re.compile(rb"(?m)^https?://\S+ [\d.]+ \d{14} \S+ \d+\nHTTP/"),
+    "dump": re.compile(
+        rb'(?m)^(?:\xef\xbb\xbf)?\{"[^\n]*"(?:article_body|in_language|is_part_of|version)": ?\{"(?:id|ht|na|wi)'
+    ),
+}
+_XML_ROOT = re.compile(_PREAMBLE + rb"<(?:!doctype\s+)?(?:svg|rss|feed|rdf:|urlset|xsl:|mediawiki)", re.DOTALL | re.I)
+_CODE_OR_MARKDOWN = re.compile(rb"""[`{]|\A\s*(?:#+ |#!|/[/*]|\[)|["']\s*\Z""")
+_OTHER_PACKINGS = {
+    b"PK\3\4": "zip",
+    b"BZh9": "bzip2",
+    b"\xfd7zXZ": "xz",
+    b"(\xb5/\xfd": "zstd",
+    b"\x1f\x9d": "compress",
+}
+_DOCUMENT = re.compile(rb"[\r\n]<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE)
+_LIST_ROW = re.compile(rb"<li[\s>]", re.IGNORECASE)
+
+
+def format_of(head: bytes) -> Format | None:
+    """The format of a file that starts with these bytes, or None if it holds no pages."""
+    for name, opening in _OPENINGS.items():
+        if opening.match(head):
+            return name
+    for name, record in _RECORDS.items():
+        if record.search(head):
+            return name
+    return "html" if looks_like_html(head) else None
+
+
+def other_format(head: bytes) -> str | None:
+    """What to tell someone who names a binary file that is in none of our formats; None for text."""
+    for magic, name in _OTHER_PACKINGS.items():
+        if head.startswith(magic):
+            return f"this is a {name} file; unpack it first"
+    return "this is not HTML, nor an archive of pages" if is_binary(head) else None
+
+
+def looks_like_html(head: bytes) -> bool:
+    """Whether this is a page, rather than a script, a README or a feed that quotes some markup."""
+    head = _narrow(head[:HEAD_BYTES])
+    if _OPENINGS["html"].match(head):
+        return True
+    tag = _TAG.search(head)
+    if not tag or is_binary(head) or _XML_ROOT.match(head):
+        return False
+    if head.lstrip().startswith(b"<?xml"):
+        return bool(_LIST_ROW.search(head))
+    if document := _DOCUMENT.search(head):
+        return b"`" not in head[: document.start()]
+    return not _CODE_OR_MARKDOWN.search(head[: tag.start()])
+
+
+def holds_markup(body: bytes) -> bool:
+    """The milder test, for a body that someone says is a page: text with an HTML tag anywhere, or nothing at all."""
+    body = _narrow(body)
+    return not is_binary(body) and (bool(_TAG.search(body)) or not body.removeprefix(b"\xef\xbb\xbf").strip())
+
+
+def _narrow(data: bytes) -> bytes:
+    encoding = wide_encoding(data)
+    return data.decode(encoding, "replace").encode() if encoding else data

@@ -1,0 +1,132 @@
+"""Kiwix ZIM files, through the optional libzim."""
+
+import html
+import mmap
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.identity import article_of, wiki_of
+from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
+from listcrawl.sources.origin import TOO_LARGE, Origin
+from listcrawl.sources.responses import parse_time
+
+# What libzim's C++ exceptions become.
+_ZIM_ERRORS = (RuntimeError, ValueError, LookupError, OverflowError, MemoryError, struct.error)
+_CANONICAL = re.compile(rb'<link rel="canonical" href="(https?://[^"]+)"')
+_PERMANENT_LINK = re.compile(rb'href="(https?://[^"]+[?&;]oldid=(\d+))"')
+_LICENSE = re.compile(rb'href="(https?://creativecommons\.org/[^"]+)"')
+_OWN_LANGUAGE = re.compile(rb"<html[^>]*\slang=")
+_REFRESH = re.compile(rb'<meta http-equiv="refresh"', re.IGNORECASE)
+_LOCAL_SUFFIX = re.compile(rb'(href="[^":#]+)\.html(?=["#])')
+_WIKI_LANGUAGE = re.compile(r"([a-z]{2,3})\.wik[a-z]+\.org")
+_ISO_639 = (
+    "ara:ar bel:be ben:bn bul:bg cat:ca ces:cs dan:da deu:de ell:el eng:en fas:fa fin:fi fra:fr heb:he hin:hi hun:hu "
+    "ind:id ita:it jpn:ja kor:ko nld:nl nor:no pol:pl por:pt ron:ro rus:ru spa:es srp:sr swe:sv tha:th tur:tr ukr:uk "
+    "vie:vi zho:zh"
+)
+_TWO_LETTERS = dict(pair.split(":") for pair in _ISO_639.split())
+
+
+def read_zim(path: Path, origin: Origin) -> Iterator[tuple[Page, float]]:
+    """Each HTML entry's page, with the share of the file that is done."""
+    try:
+        from libzim.reader import Archive
+    except ImportError:
+        raise ListcrawlError(f"{origin.name} is a ZIM file: pip install 'listcrawl[zim]' to read it") from None
+    try:
+        archive = Archive(path)
+        entries = _html_entries(path)
+        metadata = {name: _metadata(archive, name) for name in ("Name", "Date", "Language", "License", "Flavour")}
+    except _ZIM_ERRORS as error:
+        yield origin.damage_at(0, f"the ZIM file is cut short or corrupt ({error})"), 1
+        return
+    for done, number in enumerate(entries, 1):
+        if page := _read_entry(archive, number, metadata, origin):
+            yield page, done / len(entries)
+
+
+def _html_entries(path: Path) -> list[int]:
+    """The HTML entries' numbers, in the order of their clusters.
+
+    libzim's binding gives only the order of names, in which a large file has a cluster unpacked for every page.
+    """
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        count, _, pointers, _, _, type_list = struct.unpack_from("<IIQQQQ", data, 24)
+        types = data[type_list : type_list + 65536].partition(b"\0\0")[0].split(b"\0")
+        wanted = {number for number, name in enumerate(types) if name.startswith((b"text/html", b"application/xhtml"))}
+        places = []
+        for number in range(count):
+            (entry,) = struct.unpack_from("<Q", data, pointers + 8 * number)
+            if struct.unpack_from("<H", data, entry)[0] in wanted:
+                namespace, cluster = struct.unpack_from("<3xc4xI", data, entry)
+                if namespace not in b"MWXZ-":
+                    places.append(cluster << 32 | number)
+    places.sort()
+    return [place & 0xFFFFFFFF for place in places]
+
+
+def _metadata(archive: Any, name: str) -> str:
+    return str(archive.get_metadata(name), "utf-8", "replace") if name in archive.metadata_keys else ""
+
+
+def _read_entry(archive: Any, number: int, metadata: dict[str, str], origin: Origin) -> Page | None:
+    page = origin.page_at(number)
+    try:
+        item = archive._get_entry_by_id(number).get_item()
+        key = f"{metadata['Name'] or origin.name}/{item.path}"
+        page = replace(page, doc_id=item.path, key=key, fetched_at=parse_time(metadata["Date"]))
+        if item.size > MAX_PAGE_BYTES:
+            return origin.refuse(page, "too_large", TOO_LARGE)
+        page = replace(page, body=bytes(item.content), title=item.title or None, content_type=item.mimetype)
+    except _ZIM_ERRORS as error:
+        return origin.refuse(page, "damaged", f"the entry is corrupt ({error})", f"entry {number}")
+    is_redirect = len(page.body) < 2048 and _REFRESH.search(page.body) and b"<li" not in page.body
+    return None if is_redirect else _described(page, metadata)
+
+
+def _described(page: Page, metadata: dict[str, str]) -> Page:
+    """Adds what Kiwix's footer says of the article that the page was made from."""
+    footer = page.body[max(page.body.rfind(b"<!--htdig_noindex-->"), 0) :] if b"htdig_noindex" in page.body else b""
+    canonical, permanent, terms = _CANONICAL.search(page.body), _PERMANENT_LINK.search(footer), _LICENSE.search(footer)
+    url = _link(canonical) if canonical else _current_url(_link(permanent)) if permanent else None
+    page = replace(
+        page,
+        url=url,
+        key=None if url else page.key,
+        language=None if _OWN_LANGUAGE.search(page.body, 0, 4096) else _language(url, metadata["Language"]),
+        license=_link(terms) if terms else metadata["License"] or None,
+    )
+    if url and (page.doc_id or "").endswith(".html") and not url.endswith(".html"):
+        # Older files add this suffix to every article and link, and the wiki knows no such pages.
+        page = replace(page, body=_LOCAL_SUFFIX.sub(rb"\1", page.body))
+    # The `mini` flavour has only a revision's introduction, and must not pass for all of it.
+    if url and permanent and metadata["Flavour"] != "mini" and not article_of(page):
+        page = replace(page, article=Article(wiki_of(url), unquote(url.split("/", 3)[-1]), permanent[2].decode()))
+    return page
+
+
+def _link(match: re.Match[bytes]) -> str:
+    return html.unescape(match[1].decode("utf-8", "replace"))
+
+
+def _current_url(permanent: str) -> str | None:
+    try:
+        parts = urlsplit(permanent)
+    except ValueError:
+        return None
+    title = parse_qs(parts.query).get("title")
+    path = f"/wiki/{quote(title[0], safe=';@$!*(),/~:')}" if title else parts.path.replace("%2F", "/")
+    return f"{parts.scheme}://{parts.netloc}{path}"
+
+
+def _language(url: str | None, declared: str) -> str | None:
+    wiki = _WIKI_LANGUAGE.fullmatch(wiki_of(url or ""))
+    if wiki and wiki[1] != "www":
+        return wiki[1]
+    return _TWO_LETTERS.get(declared, declared) if len(declared) in (2, 3) and declared != "mul" else None
