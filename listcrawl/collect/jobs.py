@@ -1,0 +1,72 @@
+"""The units of work that pass between a run and its workers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from listcrawl.core.model import Page, Status
+
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
+
+_JOB_BYTES = 1024 * 1024
+_JOB_ITEMS = 64
+
+
+class Task(Protocol[Result_co]):
+    """What a worker does with each page. It is pickled, and sent to each worker once."""
+
+    def prepare(self) -> None:
+        """Load what the pages will need, so that no page is blamed for the time or for a failure."""
+
+    def read(self, page: Page) -> Result_co: ...
+
+    def refuse(self, page: Page, status: Status, detail: str) -> Result_co:
+        """The result for a page that `read` could not get through."""
+
+
+@dataclass(slots=True)
+class Job:
+    """Either pages that the run has read, or small files that the worker reads itself."""
+
+    pages: list[Page] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    size: int = 0
+    """The bytes of those pages or files."""
+    progress: int = 0
+    """The bytes of stored input that are behind us when this job is done."""
+
+    @property
+    def is_full(self) -> bool:
+        return self.size >= _JOB_BYTES or len(self.pages) + len(self.files) >= _JOB_ITEMS
+
+    def __iter__(self) -> Iterator[Page]:
+        yield from self.pages
+        if self.files:
+            from listcrawl.sources import read_file
+
+            for path in self.files:
+                yield from read_file(path)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply(Generic[Result]):
+    """One result for each of a job's pages, in order. If it is not `whole`, the later pages are handed back."""
+
+    results: list[Result]
+    whole: bool = True
+
+
+def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Iterator[Job]:
+    """The pages in jobs that are worth a trip to a worker. `progress` gives the bytes read since it was last asked."""
+    job = Job()
+    for page in pages:
+        job.pages.append(page)
+        job.size += len(page.body)
+        if job.is_full:
+            job.progress = progress()
+            yield job
+            job = Job()
+    if job.pages:
+        job.progress = progress()
+        yield job

@@ -1,0 +1,75 @@
+"""The work done on each page: for a spider's pipelines, or straight into the dataset's records."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from listcrawl.core.extract import extract
+from listcrawl.core.filter import filter_lists, filter_tables
+from listcrawl.core.identity import identify
+from listcrawl.core.label import label_tables
+from listcrawl.core.lookups import NO_LOOKUPS, Lookups
+from listcrawl.core.model import Extraction, Page, Status
+from listcrawl.core.options import Options
+from listcrawl.core.parse import parse_page, refused
+from listcrawl.core.segment import segment_lists
+from listcrawl.dataset.known import KnownPages
+from listcrawl.dataset.records import PageEntry
+
+Stages = Callable[[Page, Options, Lookups], Extraction]
+
+_WARM_UP = Page(b"<ul><li>1994 - Salt Roads (A. Reis)<li>1997 - Low Tide (B. Melo)</ul>", "warm-up")
+
+
+@dataclass
+class Extracting:
+    """Gives each page's Extraction. `stages` must be picklable."""
+
+    options: Options
+    lookups: Lookups = NO_LOOKUPS
+    stages: Stages = extract
+
+    def prepare(self) -> None:
+        _warm_up(self.options)
+
+    def read(self, page: Page) -> Extraction:
+        return self.stages(page, self.options, self.lookups)
+
+    def refuse(self, page: Page, status: Status, detail: str) -> Extraction:
+        return refused(page, status, detail)
+
+
+@dataclass
+class Collecting:
+    """Gives each page's records, or None for a page that is `known`, which is found out as early as can be."""
+
+    options: Options
+    lookups: Lookups
+    run_id: str
+    known: KnownPages
+
+    def prepare(self) -> None:
+        _warm_up(self.options)
+
+    def read(self, page: Page) -> PageEntry | None:
+        if self.known:
+            page_id, revision = identify(page)
+            if revision and (page_id, revision) in self.known:
+                return None
+        parsed = parse_page(page, self.options)
+        if (parsed.page.page_id, parsed.page.revision) in self.known:
+            return None
+        return PageEntry.of(extract_parsed(parsed, self.options, self.lookups), self.run_id)
+
+    def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:
+        return PageEntry.of(refused(page, status, detail), self.run_id)
+
+
+def extract_parsed(extraction: Extraction, options: Options, lookups: Lookups) -> Extraction:
+    extraction = filter_lists(extraction, options)
+    extraction = filter_tables(segment_lists(extraction, options, lookups), options)
+    return label_tables(extraction, options, lookups)
+
+
+def _warm_up(options: Options) -> None:
+    """Models load on first use."""
+    extract(_WARM_UP, options)

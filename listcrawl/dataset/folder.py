@@ -1,0 +1,208 @@
+"""A folder on a disk or in an S3 bucket, in which a file appears whole or not at all."""
+
+import errno
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import fs
+
+from listcrawl.core.errors import ListcrawlError, UsageError
+
+_STAGED = re.compile(r"\.listcrawl-[0-9a-f]{16}\.tmp")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_RESERVE_BYTES = 64 * 1024
+
+
+class Folder:
+    """Names are relative to the folder, with `/` between their parts. This class serves object stores as it is."""
+
+    is_local = False
+
+    def __init__(self, location: str, filesystem: fs.FileSystem, root: str) -> None:
+        self.location = location
+        self.filesystem = filesystem
+        self.root = root
+
+    def path(self, name: str) -> str:
+        """The name as `filesystem` knows it."""
+        return f"{self.root}/{name}"
+
+    def show(self, name: str) -> str:
+        """The name as the user knows it."""
+        return f"{self.location.rstrip('/')}/{name}"
+
+    def names(self, subfolder: str) -> list[str]:
+        """The files directly in a subfolder, sorted; none if it is missing."""
+        with self.failures("read"):
+            found = self.filesystem.get_file_info(fs.FileSelector(self.path(subfolder), allow_not_found=True))
+        return sorted(info.base_name for info in found if info.is_file)
+
+    def has_subfolder(self, subfolder: str) -> bool:
+        with self.failures("read"):
+            return bool(self.filesystem.get_file_info(self.path(subfolder)).type == fs.FileType.Directory)
+
+    def open(self, name: str) -> Any:
+        """A seekable binary file."""
+        with self.failures("read"):
+            return self.filesystem.open_input_file(self.path(name))
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file, self.failures("read"):
+            return bytes(file.read())
+
+    def put(self, name: str, content: bytes | pa.Buffer) -> None:
+        """Make or replace a file. When this returns, the file survives a loss of power."""
+        with self.failures("write"), self.filesystem.open_output_stream(self.path(name), compression=None) as file:
+            file.write(content)
+
+    def remove(self, name: str) -> None:
+        with self.failures("write"), suppress(FileNotFoundError):
+            self.filesystem.delete_file(self.path(name))
+
+    def acquire(self) -> None:
+        """Become the folder's only writer, as far as the store can see to that."""
+
+    def release(self) -> None:
+        """Let another writer in."""
+
+    def make_room(self) -> None:
+        """Give up the space that was kept for the report of a run that fills the disk."""
+
+    @contextmanager
+    def failures(self, verb: str) -> Iterator[None]:
+        """Turns the system's errors into one line that names this folder."""
+        try:
+            yield
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else " ".join(str(error).split())
+            raise ListcrawlError(f"cannot {verb} {self.location}: {cause}") from error
+
+
+class LocalFolder(Folder):
+    """Files are staged at the top, where no reader of `tables` or `pages` looks, and renamed into place."""
+
+    is_local = True
+
+    def __init__(self, location: str) -> None:
+        self._top = Path(location).expanduser().absolute()
+        super().__init__(location, fs.LocalFileSystem(), self._top.as_posix())
+        self._lock: Any = None
+        self._reserve = self._staging_path()
+
+    def names(self, subfolder: str) -> list[str]:
+        with self.failures("read"), suppress(FileNotFoundError, NotADirectoryError):
+            return sorted(entry.name for entry in os.scandir(self._top / subfolder) if entry.is_file())
+        return []
+
+    def has_subfolder(self, subfolder: str) -> bool:
+        return (self._top / subfolder).is_dir()
+
+    def open(self, name: str) -> Any:
+        with self.failures("read"):
+            return (self._top / name).open("rb")
+
+    def put(self, name: str, content: bytes | pa.Buffer) -> None:
+        target, staged = self._top / name, self._staging_path()
+        with self.failures("write"):
+            try:
+                _write_durably(staged, content)
+                _make_durably(target.parent)
+                staged.replace(target)
+                _sync_folder(target.parent)
+            finally:
+                staged.unlink(missing_ok=True)
+
+    def remove(self, name: str) -> None:
+        with self.failures("write"), suppress(FileNotFoundError):
+            (self._top / name).unlink()
+            _sync_folder((self._top / name).parent)
+
+    def acquire(self) -> None:
+        """Take a lock that the operating system frees when the process ends, and clear what a killed writer staged."""
+        from filelock import FileLock, Timeout
+
+        with self.failures("write"):
+            _make_durably(self._top)
+            lock = FileLock(self._top / ".lock", thread_local=False)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                raise ListcrawlError(
+                    f"another run is writing {self.location} and holds its lock; wait for it or choose another output"
+                ) from None
+            self._lock = lock
+            for name in filter(_STAGED.fullmatch, self.names(".")):
+                (self._top / name).unlink()
+        with suppress(OSError):
+            self._reserve.write_bytes(os.urandom(_RESERVE_BYTES))
+
+    def release(self) -> None:
+        if self._lock:
+            self.make_room()
+            self._lock.release()
+            self._lock = None
+
+    def make_room(self) -> None:
+        with suppress(OSError):
+            self._reserve.unlink()
+
+    def _staging_path(self) -> Path:
+        return self._top / f".listcrawl-{secrets.token_hex(8)}.tmp"
+
+
+def open_folder(location: str | os.PathLike[str]) -> Folder:
+    """The folder at a path or an `s3://` address. Nothing is read or made yet."""
+    location = os.fspath(location)
+    if location.startswith("s3://"):
+        if not (root := location.removeprefix("s3://").strip("/")):
+            raise UsageError(f"{location} names no bucket")
+        return Folder(location, _s3(), root)
+    if not location or _SCHEME.match(location):
+        raise UsageError(f"a dataset is a folder or an s3:// address, not {location!r}")
+    return LocalFolder(location)
+
+
+def _s3() -> fs.FileSystem:
+    return fs.S3FileSystem(
+        region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"),
+        endpoint_override=os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"),
+        connect_timeout=5,
+        background_writes=False,
+    )
+
+
+def _write_durably(path: Path, content: bytes | pa.Buffer) -> None:
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _make_durably(folder: Path) -> None:
+    if folder.is_dir():
+        return
+    _make_durably(folder.parent)
+    try:
+        folder.mkdir(exist_ok=True)
+    except FileExistsError:
+        raise ListcrawlError(f"cannot write in {folder}: it is a file, not a folder") from None
+    _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes a new name durable. Some file systems, and Windows, cannot sync a folder and have no need to."""
+    with suppress(PermissionError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+                raise
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,175 @@
+"""Tables and pages as the dataset's records, and back. Nothing here imports pyarrow."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from listcrawl.core.hashing import digest
+from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Row, Span, Table
+from listcrawl.core.version import __version__
+
+Record = dict[str, Any]
+
+LOST = ("damaged", "timeout", "crashed")
+"""The statuses that say nothing about the page itself: another run may well read it."""
+
+_INT32_MAX = 2**31 - 1
+_CONFIDENCE_DIGITS = 4
+
+
+def table_record(table: Table, run_id: str | None = None) -> Record:
+    """A record of `tables`, with its fields in the schema's order."""
+    page, candidate, lines = table.page, table.candidate, table.lines
+    return {
+        "table_id": table.table_id,
+        "page_id": page.page_id,
+        "revision": page.revision,
+        "content_hash": digest(*lines),
+        "url": page.url,
+        "page_title": page.title,
+        "language": page.language,
+        "license": page.license,
+        "source": page.source,
+        "doc_id": page.doc_id,
+        "fetched_at": _in_utc(page.fetched_at),
+        "run_id": run_id,
+        "extractor_version": __version__,
+        "list_index": candidate.index,
+        "section": table.section,
+        "parent": candidate.parent,
+        "lead_in": candidate.lead_in,
+        "positions": _positions(candidate),
+        "lines": lines,
+        "rows": table.rows,
+        "offsets": [[span[0] if span else None for span in spans] for spans in table.cells],
+        "links": [_links(row, spans) for row, spans in zip(candidate.rows, table.cells, strict=True)],
+        "columns": [column_record(column) for column in table.columns],
+        "segmenter": table.segmenter,
+        "confidence": _rounded(table.confidence),
+    }
+
+
+def column_record(column: Column) -> Record:
+    return {
+        "name": column.name,
+        "concept": column.concept,
+        "type": column.type,
+        "evidence": column.evidence,
+        "confidence": _rounded(column.confidence),
+    }
+
+
+def page_record(extraction: Extraction, run_id: str) -> Record:
+    """A record of `pages`."""
+    page = extraction.page
+    reasons = Counter(rejection.reason for rejection in extraction.rejections)
+    return {
+        "page_id": page.page_id,
+        "revision": _stored_revision(extraction),
+        "url": page.url,
+        "source": page.source,
+        "doc_id": page.doc_id,
+        "fetched_at": _in_utc(page.fetched_at),
+        "run_id": run_id,
+        "status": extraction.status,
+        "list_count": extraction.list_count,
+        "table_count": len(extraction.tables),
+        "rejections": [{"reason": reason, "count": count} for reason, count in sorted(reasons.items())],
+    }
+
+
+def json_line(record: Mapping[str, Any]) -> str:
+    """The record on one line, without its line end. It is the same before and after a trip through Parquet."""
+    if "columns" in record:
+        columns = [{**column, "confidence": _rounded(column["confidence"])} for column in record["columns"]]
+        record = {**record, "columns": columns, "confidence": _rounded(record["confidence"])}
+    return json.dumps(record, ensure_ascii=False, check_circular=False, default=datetime.isoformat)
+
+
+def encode(record: Mapping[str, Any]) -> bytes:
+    """The record as a line of UTF-8 JSON. What UTF-8 cannot hold, such as a stray byte in a file name, becomes `?`."""
+    return json_line(record).encode("utf-8", "replace") + b"\n"
+
+
+@dataclass(frozen=True, slots=True)
+class PageEntry:
+    """All that a page adds to a dataset, in a form that costs next to nothing to pass between processes."""
+
+    page: Record
+    revision: str
+    """The revision that was to be read. It differs from the record's where the page was lost."""
+    tables: bytes = b""
+    """One line of JSON for each table."""
+    detail: str | None = None
+
+    @classmethod
+    def of(cls, extraction: Extraction, run_id: str) -> "PageEntry":
+        tables = b"".join(encode(table_record(table, run_id)) for table in extraction.tables)
+        return cls(page_record(extraction, run_id), extraction.page.revision, tables, extraction.detail)
+
+
+def table_from_record(record: Mapping[str, Any]) -> Table:
+    """The table that a record of `tables` holds. Of its markup only the links are left, each over its whole cell."""
+    cells = tuple(tuple(map(_span, *pair)) for pair in zip(record["rows"], record["offsets"], strict=True))
+    candidate = CandidateList(
+        index=record["list_index"],
+        rows=tuple(map(_row, record["lines"], cells, record["links"])),
+        section=tuple(record["section"]),
+        parent=record["parent"],
+        lead_in=record["lead_in"],
+        positions=None if record["positions"] is None else tuple(record["positions"]),
+    )
+    columns = [Column(**{**column, "confidence": _rounded(column["confidence"])}) for column in record["columns"]]
+    return Table(_page_info(record), candidate, cells, columns, record["segmenter"], _rounded(record["confidence"]))
+
+
+def _page_info(record: Mapping[str, Any]) -> PageInfo:
+    fetched_at = record["fetched_at"]
+    return PageInfo(
+        **{name: record[name] for name in ("page_id", "revision", "source", "url", "doc_id", "language", "license")},
+        title=record["page_title"],
+        fetched_at=datetime.fromisoformat(fetched_at) if isinstance(fetched_at, str) else fetched_at,
+    )
+
+
+def _stored_revision(extraction: Extraction) -> str:
+    """A lost page is stored under a revision of its own, which leaves the real one free for the run that reads it."""
+    status, revision = extraction.status, extraction.page.revision
+    if status not in LOST:
+        return revision
+    # Damaged records may have no identity but their file's. The detail tells them apart.
+    return f"{status}:{digest(revision, extraction.detail or '') if status == 'damaged' else revision}"
+
+
+def _links(row: Row, spans: tuple[Span | None, ...]) -> list[str | None]:
+    return [row.first_link(span) if span and row.marks else None for span in spans]
+
+
+def _positions(candidate: CandidateList) -> list[int] | None:
+    if candidate.positions is None:
+        return None
+    return [max(-_INT32_MAX - 1, min(position, _INT32_MAX)) for position in candidate.positions]
+
+
+def _span(cell: str | None, offset: int | None) -> Span | None:
+    return None if cell is None or offset is None else (offset, offset + len(cell))
+
+
+def _row(line: str, spans: tuple[Span | None, ...], links: list[str | None]) -> Row:
+    return Row(line, tuple(Mark("link", *span, link) for span, link in zip(spans, links, strict=True) if span and link))
+
+
+def _rounded(confidence: float | None) -> float | None:
+    return None if confidence is None else round(float(confidence), _CONFIDENCE_DIGITS)
+
+
+def _in_utc(moment: datetime | None) -> datetime | None:
+    if moment is None:
+        return None
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        return None

@@ -1,0 +1,166 @@
+"""A run's report: what was asked, what was stored, what went wrong, and how it ended."""
+
+import platform
+import re
+import secrets
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import pyarrow as pa
+import selectolax
+
+from listcrawl.core.options import Options
+from listcrawl.core.version import __version__
+from listcrawl.dataset.records import LOST
+from listcrawl.dataset.recovery import run_of
+from listcrawl.dataset.schema import FORMAT_VERSION
+from listcrawl.dataset.storage import Storage
+
+Outcome = Literal["running", "finished", "interrupted", "failed", "killed"]
+
+MAX_ERRORS = 1000
+_MAX_MESSAGE_LENGTH = 1000
+_PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
+
+
+@dataclass
+class Stored:
+    """The sums of some records of `pages`."""
+
+    pages: int = 0
+    lists: int = 0
+    tables: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
+    rejections: Counter[str] = field(default_factory=Counter)
+
+    def count(self, page: Mapping[str, Any]) -> None:
+        self.pages += 1
+        self.lists += page["list_count"]
+        self.tables += page["table_count"]
+        self.statuses[page["status"]] += 1
+        for rejection in page["rejections"]:
+            self.rejections[rejection["reason"]] += rejection["count"]
+
+    def count_all(self, pages: pa.RecordBatch) -> None:
+        for page in pages.select(["list_count", "table_count", "status", "rejections"]).to_pylist():
+            self.count(page)
+
+    def __add__(self, other: "Stored") -> "Stored":
+        return Stored(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+    @property
+    def lost(self) -> int:
+        return sum(self.statuses[status] for status in LOST)
+
+
+@dataclass
+class RunLog:
+    """The facts behind `runs/RUN_ID.json`."""
+
+    command: str
+    arguments: Mapping[str, Any]
+    options: Options | None = None
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    ended_at: datetime | None = None
+    outcome: Outcome = "running"
+    failure: str | None = None
+    stored: Stored = field(default_factory=Stored)
+    skipped: int = 0
+    """Pages that the dataset held already."""
+    unfetched: int = 0
+    """Pages that could not be fetched, and so have no record."""
+    errors: list[dict[str, str]] = field(default_factory=list)
+    error_count: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # Ids sort by time, which decides between two records of a page that nothing else tells apart.
+        self.run_id = f"{self.started_at:%Y%m%dT%H%M%S%f}Z-{secrets.token_hex(2)}"
+
+    @property
+    def lost(self) -> int:
+        return self.stored.lost + self.unfetched
+
+    def note_error(self, page: str, status: str, detail: str) -> None:
+        self.error_count += 1
+        if len(self.errors) < MAX_ERRORS:
+            self.errors.append({"page": _brief(page), "status": status, "detail": _brief(detail)})
+
+    def end(self, outcome: Outcome, failure: str | None = None) -> None:
+        self.outcome, self.failure, self.ended_at = outcome, failure, datetime.now(UTC)
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "run_id": self.run_id,
+            "command": self.command,
+            "arguments": _without_passwords(dict(self.arguments)),
+            "options": self.options and options_record(self.options),
+            "versions": _versions(),
+            "started_at": self.started_at.isoformat(),
+            "ended_at": self.ended_at and self.ended_at.isoformat(),
+            "outcome": self.outcome,
+            "failure": self.failure and _brief(self.failure),
+            **_counts(self.stored, self.skipped, self.unfetched),
+            "error_count": self.error_count,
+            "errors": self.errors,
+            "warnings": self.warnings,
+        }
+
+
+def options_record(options: Options) -> dict[str, Any]:
+    return dict(_without_passwords(asdict(options)))
+
+
+def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[str]) -> dict[str, Any]:
+    """Finish the report of a run that could not, with the counts of what it committed."""
+    stored = Stored()
+    for batch in batches:
+        if run_of(batch) == report["run_id"]:
+            for pages in storage.read("pages", batch):
+                stored.count_all(pages)
+    before = report.get("counts", {})
+    report = {**report, "outcome": "killed", "failure": "the run ended without finishing its report"}
+    report |= _counts(stored, before.get("skipped", 0), before.get("unfetched", 0))
+    storage.put_report(report)
+    return report
+
+
+def _counts(stored: Stored, skipped: int, unfetched: int) -> dict[str, Any]:
+    return {
+        "counts": {
+            "pages": stored.pages,
+            "lists": stored.lists,
+            "tables": stored.tables,
+            "skipped": skipped,
+            "lost": stored.lost + unfetched,
+            "unfetched": unfetched,
+        },
+        "statuses": dict(stored.statuses.most_common()),
+        "rejections": dict(stored.rejections.most_common()),
+    }
+
+
+def _versions() -> dict[str, Any]:
+    return {
+        "listcrawl": __version__,
+        "format": FORMAT_VERSION,
+        "python": platform.python_version(),
+        "pyarrow": pa.__version__,
+        "selectolax": selectolax.__version__,
+    }
+
+
+def _brief(text: str) -> str:
+    return _PASSWORD.sub("", text)[:_MAX_MESSAGE_LENGTH]
+
+
+def _without_passwords(value: Any) -> Any:
+    """A dataset gets passed around, so the user and password of an address stay out of it."""
+    if isinstance(value, dict):
+        return {name: _without_passwords(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_passwords(item) for item in value]
+    return _PASSWORD.sub("", value) if isinstance(value, str) else value

@@ -1,0 +1,71 @@
+"""The declared schemas of `tables` and `pages`, and the version of the format."""
+
+import pyarrow as pa
+import pyarrow.json
+
+FORMAT_VERSION = 1
+FORMAT_KEY = b"listcrawl.format_version"
+
+_METADATA = {FORMAT_KEY: str(FORMAT_VERSION).encode()}
+_TEXT = pa.string()
+_TIME = pa.timestamp("us", "UTC")
+_COLUMN = pa.struct(
+    [("name", _TEXT), ("concept", _TEXT), ("type", _TEXT), ("evidence", _TEXT), ("confidence", pa.float32())]
+)
+
+TABLES = pa.schema(
+    [
+        ("table_id", _TEXT),
+        ("page_id", _TEXT),
+        ("revision", _TEXT),
+        ("content_hash", _TEXT),
+        ("url", _TEXT),
+        ("page_title", _TEXT),
+        ("language", _TEXT),
+        ("license", _TEXT),
+        ("source", _TEXT),
+        ("doc_id", _TEXT),
+        ("fetched_at", _TIME),
+        ("run_id", _TEXT),
+        ("extractor_version", _TEXT),
+        ("list_index", pa.int32()),
+        ("section", pa.list_(_TEXT)),
+        ("parent", _TEXT),
+        ("lead_in", _TEXT),
+        ("positions", pa.list_(pa.int32())),
+        ("lines", pa.list_(_TEXT)),
+        ("rows", pa.list_(pa.list_(_TEXT))),
+        ("offsets", pa.list_(pa.list_(pa.int32()))),
+        ("links", pa.list_(pa.list_(_TEXT))),
+        ("columns", pa.list_(_COLUMN)),
+        ("segmenter", _TEXT),
+        ("confidence", pa.float32()),
+    ],
+    metadata=_METADATA,
+)
+
+PAGES = pa.schema(
+    [
+        ("page_id", _TEXT),
+        ("revision", _TEXT),
+        ("url", _TEXT),
+        ("source", _TEXT),
+        ("doc_id", _TEXT),
+        ("fetched_at", _TIME),
+        ("run_id", _TEXT),
+        ("status", _TEXT),
+        ("list_count", pa.int32()),
+        ("table_count", pa.int32()),
+        ("rejections", pa.list_(pa.struct([("reason", _TEXT), ("count", pa.int32())]))),
+    ],
+    metadata=_METADATA,
+)
+
+
+def from_json(lines: bytes, schema: pa.Schema) -> pa.Table:
+    """Lines of JSON as a table. Unlike Arrow's reader of Python objects, this frees the GIL and loads no pandas."""
+    return pyarrow.json.read_json(
+        pa.BufferReader(lines),
+        read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+        parse_options=pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
+    )
