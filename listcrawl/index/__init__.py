@@ -1,6 +1,13 @@
 """Full-text search and corpus counts: the back ends of `listcrawl.core.lookups`."""
 
-from listcrawl.core.lookups import NO_LOOKUPS, Lookups
+import logging
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from listcrawl.core.lookups import Lookups, Search
 from listcrawl.core.options import Options
 
 
@@ -10,9 +17,47 @@ def open_lookups(options: Options, contact: str | None = None) -> Lookups:
     The result sees the index as it is now, whatever is added later. It can be pickled, and a copy in another process
     sees the same, as long as the original is alive: open it once for a run, and hand it to the workers.
     """
+    wiki = _open_wiki(options.search_wiki, contact) if options.search_wiki else None
     if not options.index:
-        return NO_LOOKUPS
+        if options.segmenter == "listextract":
+            _say_that_listextract_has_no_index()
+        return Lookups(search=wiki)
     from listcrawl.index.reader import open_index
 
     index = open_index(options.index)
-    return Lookups(search=index, corpus=index)
+    return Lookups(search=_Both(index, wiki) if wiki else index, corpus=index)
+
+
+@cache
+def _say_that_listextract_has_no_index() -> None:
+    """Once in a process. Where nothing has set up logging, this goes to standard error."""
+    logging.getLogger("listcrawl").warning(
+        "listextract has no index, so it runs on types and syntax alone; `listcrawl index` makes one for --index"
+    )
+
+
+def _open_wiki(url: str, contact: str | None) -> Search:
+    from listcrawl.index.wiki import WikiSearch
+    from listcrawl.index.wiki_api import WikiApi
+    from listcrawl.index.wiki_cache import WikiCache, cache_folder
+
+    contact = (contact or os.environ.get("LISTCRAWL_CONTACT", "")).strip()
+    return WikiSearch(WikiApi(url, contact, WikiCache(cache_folder())))
+
+
+@dataclass(frozen=True, slots=True)
+class _Both:
+    """An index and a wiki, searched as one collection."""
+
+    first: Search
+    second: Search
+
+    def count(self, phrases: Sequence[str]) -> int:
+        return self.first.count(phrases) + self.second.count(phrases)
+
+    def snippets(self, phrase: str, limit: int) -> list[str]:
+        found = self.first.snippets(phrase, limit)
+        return found + self.second.snippets(phrase, limit - len(found))
+
+    def headers(self, value: str) -> dict[str, int]:
+        return dict(Counter(self.first.headers(value)) + Counter(self.second.headers(value)))

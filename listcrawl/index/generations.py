@@ -25,7 +25,7 @@ def generations(folder: Path) -> list[Path]:
 
 
 def is_index_file(path: Path) -> bool:
-    return path.name == LOCK or path.name.startswith(DRAFT) or bool(_GENERATION.fullmatch(path.name))
+    return path.name.startswith(DRAFT) or bool(_GENERATION.fullmatch(path.name))
 
 
 def hold(generation: Path) -> sqlite3.Connection:

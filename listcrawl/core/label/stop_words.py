@@ -40,9 +40,9 @@ _WORDS = {
     "de": """
         ab aber alle als am an andere anderen auch auf aus bei beim bis da damit dann das dass dem den der des die diese
         diesem diesen dieser dieses durch ein eine einem einen einer eines er es etwa für gegen haben hat hatte ich ihm
-        ihn ihr ihre im in ist kann mehr mit nach nicht noch nur oder ohne sehr sein seine seinem seinen seiner seit sich
+        ihn ihr ihre im in ist kann mehr mit nach nicht noch nur oder ohne sehr sein seine seinem seinen seiner seit
         sie sind so sowie über um und unter vom von vor während war waren was wenn werden wie wir wird wo wurde wurden
-        zu zum zur zwei zwischen
+        sich zu zum zur zwei zwischen
     """,
     "ru": """
         а без более бы был была были было быть в во вот все всех вы где да для до его ее её если есть еще ещё же за и из

@@ -17,10 +17,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[^\w\s]|_")
 def split_by_rule(name: str, lines: Sequence[str]) -> Cells:
     """The lines' pieces, left-aligned and padded with None. Lines are left whole if the rule would leave nothing."""
     counts = [_count_candidates(line) for line in lines]
-    if name == "uc":
-        separators = [_most_frequent(row) for row in counts]
-    else:
-        separators = [_RULES[name](counts)] * len(lines)
+    separators = map(_most_frequent, counts) if name == "uc" else [_RULES[name](counts)] * len(lines)
     rows = [_cut(line, chosen) for line, chosen in zip(lines, separators, strict=True)]
     if not any(rows):
         rows = [_cut(line, "") for line in lines]

@@ -1,0 +1,59 @@
+"""`listcrawl index`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from listcrawl.cli.terminal import counted, say
+from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
+from listcrawl.core.model import Page
+from listcrawl.index.reader import open_index
+from listcrawl.index.writer import Tally, add_pages
+from listcrawl.sources import file_size, find_files, read_file
+
+_REFUSALS_NAMED = 10
+
+
+@click.command("index")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("--output", metavar="DIR", required=True, help="The index folder, to make or to add to.")
+def command(inputs: tuple[str, ...], output: str) -> None:
+    """Build a full-text index of pages, for --index.
+
+    An INPUT is a file or a folder of any supported format. Pages that the index has already are skipped, so run the
+    same command again to add new pages, or to go on after an interruption.
+    """
+    if "://" in output or not output:
+        raise UsageError(f"an index must be a local folder, not {output!r}")
+    folder, files = Path(output).expanduser(), find_files(inputs)
+    refusals: list[str] = []
+
+    def name_refusal(page: Page, refusal: PageRefusedError) -> None:
+        # Archives are full of images, and nobody needs to be told of each.
+        if refusal.status != "not_html" and len(refusals) < _REFUSALS_NAMED:
+            refusals.append(refusal.detail if page.detail else f"{page.url or page.source}: {refusal.detail}")
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        tally = add_pages(folder, _pages(files, progress), name_refusal)
+    if not (tally.added or tally.replaced or tally.known):
+        raise ListcrawlError(f"no page could be indexed: {refusals[0] if refusals else 'the input holds no HTML'}")
+    for refusal in refusals:
+        say(f"Skipped {refusal}")
+    with closing(open_index(folder)) as index:
+        say(f"{_describe(tally)}. The index {folder} has {counted(index.page_count(), 'page')}.")
+
+
+def _pages(files: list[str], progress: Progress) -> Iterator[Page]:
+    task = progress.add_task("Indexing", total=sum(map(file_size, files)))
+    for file in files:
+        yield from read_file(file, lambda count: progress.advance(task, count))
+
+
+def _describe(tally: Tally) -> str:
+    others = {"updated": tally.replaced, "indexed already": tally.known, "not readable as HTML": tally.refused}
+    return ", ".join([f"Added {counted(tally.added, 'page')}", *(f"{n:,} {what}" for what, n in others.items() if n)])
