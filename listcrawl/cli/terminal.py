@@ -1,9 +1,12 @@
 """Prints tables and messages so that a page's text stays text, on any terminal."""
 
 import io
+import re
 import shutil
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 from typing import TextIO
 
@@ -14,12 +17,26 @@ from listcrawl.core.model import Table
 
 _GAP = "  "
 _NARROWEST = 8
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def say(message: str) -> None:
     """One line on standard error."""
     if sys.stderr:
         print(_printable(message, sys.stderr), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def warnings_as_lines() -> Iterator[None]:
+    """Show Python's warnings as one line each, without the source line that raised them."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"listcrawl: warning: {message}")
+        yield
+
+
+def json_for_terminal(json_text: str) -> str:
+    """The same JSON value, with the control characters that JSON allows raw escaped too."""
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
 
 
 def print_line(text: str = "") -> None:
