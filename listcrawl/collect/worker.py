@@ -47,6 +47,7 @@ class Worker:
         self._connection.settimeout(_PATIENCE_SECONDS)
         self._stream = self._connection.makefile("rwb")
         with theirs, _shared_memory() as memory:
+            memory.truncate(Position.SIZE)
             self._position = Position(memory.fileno())
             self._process = _spawn(theirs.fileno(), memory.fileno())
 
@@ -186,7 +187,7 @@ def _spawn(*descriptors: int) -> "subprocess.Popen[bytes]":
 
 
 def _shared_memory() -> BinaryIO:
-    """A file of eight bytes, which needs no disk where the system allows."""
-    file = os.fdopen(os.memfd_create("listcrawl"), "w+b") if sys.platform == "linux" else tempfile.TemporaryFile()
-    file.truncate(Position.SIZE)
-    return file
+    """A nameless file, which needs no disk where the system allows."""
+    if sys.platform == "linux":
+        return os.fdopen(os.memfd_create("listcrawl"), "w+b")
+    return tempfile.TemporaryFile()

@@ -71,6 +71,9 @@ class Folder:
     def release(self) -> None:
         """Let another writer in."""
 
+    def tidy(self) -> None:
+        """Remove what a killed writer had staged, and keep some space for the last report. Needs the lock."""
+
     def make_room(self) -> None:
         """Give up the space that was kept for the report of a run that fills the disk."""
 
@@ -124,7 +127,7 @@ class LocalFolder(Folder):
             _sync_folder((self._top / name).parent)
 
     def acquire(self) -> None:
-        """Take a lock that the operating system frees when the process ends, and clear what a killed writer staged."""
+        """Take a lock that the operating system frees when the process ends, however it ends."""
         from filelock import FileLock, Timeout
 
         with self.failures("write"):
@@ -137,6 +140,9 @@ class LocalFolder(Folder):
                     f"another run is writing {self.location} and holds its lock; wait for it or choose another output"
                 ) from None
             self._lock = lock
+
+    def tidy(self) -> None:
+        with self.failures("write"):
             for name in filter(_STAGED.fullmatch, self.names(".")):
                 (self._top / name).unlink()
         with suppress(OSError):
@@ -173,6 +179,7 @@ def _s3() -> fs.FileSystem:
         region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"),
         endpoint_override=os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"),
         connect_timeout=5,
+        request_timeout=8,
         background_writes=False,
     )
 

@@ -11,13 +11,13 @@ from typing import Any, Self
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.model import Extraction
 from listcrawl.core.options import Options
-from listcrawl.dataset.records import PageEntry, encode
+from listcrawl.dataset import MAX_LOST
+from listcrawl.dataset.records import LOST, PageEntry, encode
 from listcrawl.dataset.runlog import Outcome, RunLog, Stored, close_killed_run
 from listcrawl.dataset.runsummary import differences, summary
 from listcrawl.dataset.storage import Storage
 from listcrawl.dataset.writer import Writer
 
-MAX_LOST = 0.5
 # A page is on disk within 30 seconds, even where the commit itself takes a few.
 PART_SECONDS = 25.0
 PART_BYTES = 16 * 1024 * 1024
@@ -69,8 +69,12 @@ class Run:
         record = entry.page
         with self._mutex:
             self.check()
-            if self.has(record["page_id"], entry.revision) or self.has(record["page_id"], record["revision"]):
+            if self.has(record["page_id"], entry.revision):
                 self.skip()
+                return False
+            self._note_trouble(entry)
+            if record["status"] in LOST and self.has(record["page_id"], record["revision"]):
+                self.log.unrecorded[record["status"]] += 1
                 return False
             self._store(entry)
             if self._writer.size >= self._part_bytes:
@@ -86,7 +90,7 @@ class Run:
     def lose(self, page: str, cause: str) -> None:
         """Count a page that could not be fetched. It gets no record, so the next run tries it again."""
         with self._mutex:
-            self.log.unfetched += 1
+            self.log.unrecorded["unfetched"] += 1
             self.log.note_error(page, "unfetched", cause)
 
     def warn(self, message: str) -> None:
@@ -156,6 +160,9 @@ class Run:
             raise
         self.known.add((record["page_id"], record["revision"]))
         self.log.stored.count(record)
+
+    def _note_trouble(self, entry: PageEntry) -> None:
+        record = entry.page
         if record["status"] not in ("ok", "not_html"):
             self.log.note_error(
                 record["url"] or record["doc_id"] or record["source"], record["status"], entry.detail or ""
@@ -192,7 +199,7 @@ class Run:
 
     def _too_many_lost(self) -> str | None:
         log = self.log
-        tried = log.stored.pages + log.unfetched + log.skipped - self._skipped_unread
+        tried = log.pages_seen - self._skipped_unread
         if not tried or log.lost / tried <= self._max_lost:
             return None
         return f"lost {log.lost:,} of {tried:,} pages, more than the {self._max_lost * 100:g}% allowed"

@@ -70,8 +70,8 @@ class RunLog:
     stored: Stored = field(default_factory=Stored)
     skipped: int = 0
     """Pages that the dataset held already."""
-    unfetched: int = 0
-    """Pages that could not be fetched, and so have no record."""
+    unrecorded: Counter[str] = field(default_factory=Counter)
+    """Lost pages that got no new record, by status: those not fetched, and those lost as in an earlier run."""
     errors: list[dict[str, str]] = field(default_factory=list)
     error_count: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -82,7 +82,11 @@ class RunLog:
 
     @property
     def lost(self) -> int:
-        return self.stored.lost + self.unfetched
+        return self.stored.lost + self.unrecorded.total()
+
+    @property
+    def pages_seen(self) -> int:
+        return self.stored.pages + self.skipped + self.unrecorded.total()
 
     def note_error(self, page: str, status: str, detail: str) -> None:
         self.error_count += 1
@@ -103,7 +107,7 @@ class RunLog:
             "ended_at": self.ended_at and self.ended_at.isoformat(),
             "outcome": self.outcome,
             "failure": self.failure and _brief(self.failure),
-            **_counts(self.stored, self.skipped, self.unfetched),
+            **_counts(self.stored, self.skipped, self.unrecorded),
             "error_count": self.error_count,
             "errors": self.errors,
             "warnings": self.warnings,
@@ -121,24 +125,23 @@ def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[str
         if run_of(batch) == report["run_id"]:
             for pages in storage.read("pages", batch):
                 stored.count_all(pages)
-    before = report.get("counts", {})
     report = {**report, "outcome": "killed", "failure": "the run ended without finishing its report"}
-    report |= _counts(stored, before.get("skipped", 0), before.get("unfetched", 0))
+    report |= _counts(stored, report.get("counts", {}).get("skipped", 0), Counter(report.get("unrecorded")))
     storage.put_report(report)
     return report
 
 
-def _counts(stored: Stored, skipped: int, unfetched: int) -> dict[str, Any]:
+def _counts(stored: Stored, skipped: int, unrecorded: Counter[str]) -> dict[str, Any]:
     return {
         "counts": {
             "pages": stored.pages,
             "lists": stored.lists,
             "tables": stored.tables,
             "skipped": skipped,
-            "lost": stored.lost + unfetched,
-            "unfetched": unfetched,
+            "lost": stored.lost + unrecorded.total(),
         },
         "statuses": dict(stored.statuses.most_common()),
+        "unrecorded": dict(unrecorded.most_common()),
         "rejections": dict(stored.rejections.most_common()),
     }
 

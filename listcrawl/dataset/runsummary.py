@@ -64,9 +64,11 @@ def _output_setting(log: RunLog) -> str:
 
 def _unread(log: RunLog) -> Iterator[str]:
     statuses = log.stored.statuses
-    lost = Counter({status: statuses[status] for status in LOST}, unfetched=log.unfetched)
-    yield from _tally("Pages refused", statuses - lost - Counter(ok=statuses["ok"]))
-    yield from _tally("Pages lost", +lost)
+    lost = Counter({status: statuses[status] for status in LOST}) + log.unrecorded
+    yield from _tally(
+        "Pages refused", Counter({name: statuses[name] for name in statuses if name not in ("ok", *LOST)})
+    )
+    yield from _tally("Pages lost", lost)
     for error in log.errors[:_LINES_SHOWN]:
         page, detail = error["page"], error["detail"] or error["status"]
         yield f"  {detail}" if page in detail else f"  {page}: {detail}"

@@ -12,6 +12,8 @@ from listcrawl.dataset.recovery import find_orphans, remove_orphans
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
 
+_FIRST_LOOK_PARTS = 20
+
 
 class Writer:
     """Holds the dataset's lock until `close`. What is added becomes part of the dataset at `commit`, or never."""
@@ -69,12 +71,13 @@ class Writer:
 
     def _refuse_newer_format(self) -> None:
         """A first look, before even the lock file is touched. `_recover` checks every part."""
-        for name in self.storage.parts("pages")[-1:]:
+        for name in self.storage.parts("pages")[-_FIRST_LOOK_PARTS:]:
             self.storage.is_ours("pages", name)
 
     def _recover(self) -> list[str]:
         batches = self.storage.batches()
         orphans, foreign = find_orphans(self.storage, batches)
+        self.storage.folder.tidy()
         if not batches:
             # A reader of `tables/*.parquet` needs a part to take the schema from.
             self.commit()

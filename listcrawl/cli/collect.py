@@ -1,0 +1,57 @@
+"""`listcrawl collect`."""
+
+from typing import Any
+
+import click
+
+from listcrawl.cli.options import extraction_options
+from listcrawl.cli.terminal import say
+from listcrawl.core.errors import ListcrawlError
+from listcrawl.dataset import MAX_LOST
+
+
+@click.command("collect", short_help="Add the tables of archives and folders to a dataset.")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--output", required=True, metavar="DIR", envvar="LISTCRAWL_OUTPUT", help="A folder or an s3:// address.")
+@click.option(
+    "--workers",
+    type=click.IntRange(min=0),
+    metavar="N",
+    envvar="LISTCRAWL_WORKERS",
+    help="Worker processes on this machine.  [default: one for each core]",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
+@click.option(
+    "--page-timeout",
+    type=click.FloatRange(min=0, max=86_400, min_open=True),
+    metavar="SECONDS",
+    help="Give up on a page after this long.  [default: 60]",
+)
+@click.option(
+    "--max-lost",
+    type=click.FloatRange(0, 1),
+    default=MAX_LOST,
+    show_default=True,
+    metavar="SHARE",
+    envvar="LISTCRAWL_MAX_LOST",
+    help="Fail if a larger share of the pages is damaged, hangs or crashes.",
+)
+@extraction_options()
+def command(**arguments: Any) -> None:
+    """Add the tables of HTML folders, TREC bundles, WARC and ARC files, Enterprise dumps and ZIM files to a dataset.
+
+    Pages that the dataset has are skipped, so the same command carries on after any interruption.
+    """
+    from listcrawl.collect.archives import Collection, collect
+    from listcrawl.collect.progress import Progress
+
+    with Progress() as progress:
+        run = collect(Collection(**arguments), progress.update)
+    log = run.log
+    if log.outcome == "finished":
+        progress.finish()
+    if log.outcome == "finished" or log.stored.pages:
+        for line in run.summary().splitlines():
+            say(line)
+    if log.outcome != "finished":
+        raise ListcrawlError(log.failure or "interrupted; the same command carries on from here")

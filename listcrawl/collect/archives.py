@@ -1,0 +1,94 @@
+"""The whole of `listcrawl collect`: files in, a run on the dataset out."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from listcrawl.collect.plan import plan_jobs
+from listcrawl.collect.pool import LocalPool, Pool, default_page_timeout, searches_wikimedia, worker_count
+from listcrawl.collect.stopping import Stopping
+from listcrawl.collect.tasks import Collecting
+from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.lookups import Lookups
+from listcrawl.core.options import Options
+from listcrawl.dataset import MAX_LOST
+from listcrawl.dataset.records import PageEntry
+from listcrawl.dataset.run import Run, outcome_of
+from listcrawl.index import open_lookups
+from listcrawl.sources import file_size, find_files
+
+OnProgress = Callable[[float | None, int, int], None]
+"""Told the share of the input that is done (None if its size is unknown), the pages read and the tables stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """What to collect, where to, and with what."""
+
+    inputs: Sequence[str]
+    output: str
+    options: Options
+    workers: int | None = None
+    scheduler: str | None = None
+    page_timeout: float | None = None
+    max_lost: float = MAX_LOST
+
+
+def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run:
+    """The closed run, whose log says how it ended. What is wrong from the start raises, with the output untouched."""
+    if asked.scheduler and searches_wikimedia(asked.options):
+        raise UsageError("Wikimedia allows one search at a time, so --search-wiki cannot go with --scheduler")
+    files, lookups = find_files(asked.inputs), open_lookups(asked.options)
+    with ExitStack() as stack:
+        client = stack.enter_context(_connect(asked.scheduler)) if asked.scheduler else None
+        stopping = stack.enter_context(Stopping())
+        run = Run(asked.output, "collect", _arguments(asked), asked.options, max_lost=asked.max_lost)
+        error: BaseException | None = None
+        try:
+            pool = stack.enter_context(_pool(asked, lookups, run, client))
+            _store_all(files, pool, run, stopping, on_progress)
+        except BaseException as raised:
+            error = raised
+        stopping.hold()
+        run.close(*outcome_of(error))
+        if error and not isinstance(error, ListcrawlError | OSError | KeyboardInterrupt):
+            raise error
+    return run
+
+
+def _store_all(
+    files: list[str], pool: Pool[PageEntry | None], run: Run, stopping: Stopping, on_progress: OnProgress
+) -> None:
+    sizes = [file_size(path) for path in files]
+    total, done = sum(sizes), 0
+    for entries, progress in pool.do(plan_jobs(files, sizes, pool.workers, pool.shares_files)):
+        with stopping.held():
+            run.check()
+            for entry in entries:
+                if entry is None:
+                    run.skip()
+                else:
+                    run.add(entry)
+        done += progress
+        on_progress(min(done / total, 1) if total else None, run.log.pages_seen, run.log.stored.tables)
+
+
+def _pool(asked: Collection, lookups: Lookups, run: Run, client: Any) -> Pool[PageEntry | None]:
+    task = Collecting(asked.options, lookups, run.id, run.known)
+    page_timeout = asked.page_timeout or default_page_timeout(asked.options)
+    if client is None:
+        return LocalPool(task, worker_count(asked.workers, asked.options), page_timeout)
+    from listcrawl.collect.cluster import DaskPool
+
+    return DaskPool(client, task, page_timeout)
+
+
+def _connect(address: str) -> Any:
+    from listcrawl.collect.cluster import connect
+
+    return connect(address)
+
+
+def _arguments(asked: Collection) -> dict[str, Any]:
+    return {name: getattr(asked, name) for name in ("inputs", "output", "workers", "scheduler", "page_timeout")}
