@@ -1,0 +1,1 @@
+"""The spiders `wikipedia_random`, `wt10g` and `site`."""
