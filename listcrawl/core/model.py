@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Status = Literal["ok", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
 Reason = Literal["menu", "citation", "too_few_rows", "row_too_long", "no_separators", "not_records", "low_confidence"]
+Kind = Literal["record", "plain", "citation", "menu"]
+KINDS: tuple[Kind, ...] = ("record", "plain", "citation", "menu")
 ColumnType = Literal["string", "integer", "decimal", "date", "duration"]
 Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "none"]
 MarkKind = Literal["link", "italic", "bold", "small", "code", "span", "break", "image"]
@@ -207,6 +209,8 @@ class PageEvidence:
 
     headed: tuple[HeadedValues, ...] = ()
     queries: tuple[FormQuery, ...] = ()
+    prose: str = ""
+    """A little of the page's running text, where its language has to be guessed."""
 
 
 @dataclass(frozen=True, slots=True)

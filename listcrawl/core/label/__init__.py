@@ -1,21 +1,27 @@
-"""Names, concepts and types for the columns of tables."""
+"""Names, concepts and types for the columns of tables. Importing this package loads neither numpy nor the model."""
+
+from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from listcrawl.core.label.values import infer_type
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
-from listcrawl.core.model import Column, Extraction, Table
+from listcrawl.core.model import Extraction
 from listcrawl.core.options import Options
 
-
-def label_tables(extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS) -> Extraction:
-    """The extraction with every column of its tables named and typed."""
-    return replace(extraction, tables=tuple(map(_typed, extraction.tables)))
+if TYPE_CHECKING:
+    from listcrawl.core.label.network import Model
 
 
-def _typed(table: Table) -> Table:
-    columns = [
-        Column(f"column_{number}", type=infer_type([cell for cell in cells if cell], table.page.language))
-        for number, cells in enumerate(zip(*table.rows, strict=True), 1)
-    ]
-    return replace(table, columns=columns)
+def label_tables(
+    extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS, model: Model | None = None
+) -> Extraction:
+    """The extraction with the columns of its tables named and typed. `model` stands in for the shipped one."""
+    if options.labeller == "none" or not extraction.tables:
+        return extraction
+    from listcrawl.core.label.labellers import labeller_named
+    from listcrawl.core.label.lists import PageLabeller
+    from listcrawl.core.label.network import shipped_model
+
+    labeller = PageLabeller(extraction, labeller_named(options.labeller, lookups.search), model or shipped_model())
+    return replace(extraction, tables=tuple(map(labeller.label, extraction.tables)))

@@ -101,3 +101,8 @@ def _phrases(file: str) -> dict[str, list[Name]]:
             keys, phrases = (field.split(", ") for field in line.split(" | "))
             found.update(dict.fromkeys(map(phrase_key, phrases), [vocabulary()[key] for key in keys]))
     return found
+
+
+def headings_of(name: Name) -> list[str]:
+    """The reverse of `subjects_of`, as phrase keys: `filmography` and its like for `film`."""
+    return [key for key, names in _phrases("subjects.txt").items() if name in names]

@@ -4,21 +4,34 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-_MONTH_NAMES = (
-    "january jan janeiro enero ene janvier janv januar jänner январь января янв gennaio januari",
-    "february feb fevereiro fev febrero février févr fév februar февраль февраля фев февр febbraio februari",
-    "march mar março marzo mars märz mär mrz март марта мар maart",
-    "april apr abril abr avril avr апрель апреля апр aprile",
-    "may maio mai mayo май мая maggio mei",
-    "june jun junho junio juin juni июнь июня июн giugno",
-    "july jul julho julio juillet juil juill juli июль июля июл luglio",
-    "august aug agosto ago août aout август августа авг augustus",
-    "september sep sept setembro set septiembre setiembre septembre сентябрь сентября сен сент settembre",
-    "october oct outubro out octubre octobre oktober okt октябрь октября окт ottobre",
-    "november nov novembro noviembre novembre ноябрь ноября ноя нояб",
-    "december dec dezembro dez diciembre dic décembre déc dezember декабрь декабря дек dicembre",
+MONTH_SPELLINGS = {
+    "en": "january february march april may june july august september october november december",
+    "pt": "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "fr": "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "de": "januar februar märz april mai juni juli august september oktober november dezember",
+    "ru": "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+    "it": "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "nl": "januari februari maart april mei juni juli augustus september oktober november december",
+}
+_FURTHER_SPELLINGS = (
+    "jan janv jänner ene январь янв",
+    "feb fev fév févr fevrier февраль фев февр",
+    "mar mär mrz март мар",
+    "apr abr avr апрель апр",
+    "май",
+    "jun июнь июн",
+    "jul juil juill июль июл",
+    "aug ago aout август авг",
+    "sep sept set setiembre сентябрь сен сент",
+    "oct out okt октябрь окт",
+    "nov ноябрь ноя нояб",
+    "dec dez dic déc decembre декабрь дек",
 )
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {
+    **{name: number for names in MONTH_SPELLINGS.values() for number, name in enumerate(names.split(), 1)},
+    **{name: number for number, names in enumerate(_FURTHER_SPELLINGS, 1) for name in names.split()},
+}
 
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.?[º°]|-?го|-?е|\.)?"
 _MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"

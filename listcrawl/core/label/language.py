@@ -1,0 +1,98 @@
+"""The language in which a page's columns are named."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from listcrawl.core.label.names import LANGUAGES, vocabulary
+from listcrawl.core.label.stop_words import STOP_WORDS
+from listcrawl.core.label.times import MONTH_SPELLINGS
+from listcrawl.core.label.words import WORD
+from listcrawl.core.model import PageEvidence, PageInfo, Table
+
+OTHER, UNKNOWN = "other", "unknown"
+_THREE_LETTERS = {
+    "eng": "en",
+    "por": "pt",
+    "spa": "es",
+    "fra": "fr",
+    "fre": "fr",
+    "deu": "de",
+    "ger": "de",
+    "rus": "ru",
+}
+_HEADINGS = {
+    "pt": "filmografia discografia bibliografia biografia elenco prêmios prémios ligações álbuns obras dirigido",
+    "es": "filmografía discografía bibliografía biografía reparto enlaces álbumes canciones obras dirigido dirigida",
+    "fr": "filmographie discographie bibliographie biographie œuvres réalisé",
+    "de": "filmografie diskografie biografie auswahl werke weblinks besetzung auszeichnungen alben filme regie",
+    "en": "filmography discography bibliography biography cast directed",
+}
+# Frequent words of languages that would pass for one of the six: Italian, Dutch, Romanian, Catalan, Polish, Swedish.
+_NEIGHBOURS = (
+    "di il che della delle degli dei nel nella gli con per sono anche è una del la le un in da al si non alla regia "
+    "het een van en zijn niet voor met op werd ook de te in is și în este cu pentru din care amb els és "
+    "się jest oraz przez na do och att är som för på av ikke og"
+)
+_LETTERS = {"pt": "[ãõ]", "es": "[ñ¿¡]|ción", "fr": "[œûëî]|\\b[ld]['’]", "de": "[ßä]", "ru": "[ыэё]"}
+_CYRILLIC_OF_OTHERS = re.compile("[іїєґўјљњћђџ]|ъ[бвгдзклмнпрстцчшщ]")
+_SAMPLE_LENGTH = 600
+
+
+def page_language(page: PageInfo, evidence: PageEvidence, tables: Sequence[Table]) -> str:
+    """The language that the page declares, or else the one that it seems to be in, or else UNKNOWN."""
+    if declared := declared_language(page.language):
+        return declared
+    lists = [table.candidate for table in tables[:5]]
+    around = [text for each in lists for text in (*each.section[-2:], each.lead_in, each.header) if text]
+    rows = (row.text for each in lists for row in each.rows[:4])
+    return guess_language([page.title or "", *dict.fromkeys(around), evidence.prose], rows) or UNKNOWN
+
+
+def declared_language(tag: str | None) -> str | None:
+    """One of the six languages, OTHER for any further one, or None where the tag says nothing."""
+    primary = (tag or "").lower().replace("_", "-").partition("-")[0]
+    if primary in ("", "und", "mul", "zxx"):
+        return None
+    return primary if primary in LANGUAGES else _THREE_LETTERS.get(primary, OTHER)
+
+
+def guess_language(prose: Iterable[str], cells: Iterable[str]) -> str | None:
+    """The language that the words point to, if any. Cells count for less, since titles and names are often foreign."""
+    votes: Counter[str] = Counter()
+    for texts, weight in ((prose, 10), (cells, 3)):
+        for language, count in _votes(" ".join(texts)[:_SAMPLE_LENGTH].lower()).items():
+            votes[language] += weight * count
+    best = max((*LANGUAGES, OTHER), key=votes.__getitem__)
+    # English is what names fall back on, so a stray `von` or `de` must not outvote it.
+    return best if votes[best] >= 8 * _WHOLE_VOTE else None
+
+
+_WHOLE_VOTE = 12
+
+
+def _votes(text: str) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    markers, cyrillic = _markers(), "ru"
+    if not text.isascii():
+        cyrillic = OTHER if _CYRILLIC_OF_OTHERS.search(text) else "ru"
+        votes.update({code: _WHOLE_VOTE for code, letters in _LETTERS.items() if re.search(letters, text)})
+    for word in set(WORD.findall(text)):
+        if word[0] >= "\u0370":
+            votes[cyrillic if "\u0400" <= word[0] <= "\u04ff" else OTHER] += _WHOLE_VOTE
+        elif languages := markers.get(word):
+            votes.update(dict.fromkeys(languages, _WHOLE_VOTE // len(languages)))
+    return votes
+
+
+@cache
+def _markers() -> dict[str, set[str]]:
+    """Each telling word, and the languages that have it."""
+    markers: dict[str, set[str]] = {word: {OTHER} for word in _NEIGHBOURS.split()}
+    for position, language in enumerate(LANGUAGES[:-1]):
+        nouns = [name.spellings[position].lower() for name in vocabulary().values()]
+        own = (*STOP_WORDS[language], *_HEADINGS[language].split(), *MONTH_SPELLINGS[language].split())
+        for word in (*own, *nouns, *(f"{noun}s" for noun in nouns)):
+            markers.setdefault(word, set()).add(language)
+    return markers

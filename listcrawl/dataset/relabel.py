@@ -1,0 +1,46 @@
+"""A copy of a dataset with its columns named again."""
+
+from dataclasses import replace
+
+from listcrawl.core.label import label_tables
+from listcrawl.core.lookups import Lookups
+from listcrawl.core.model import Column, Extraction, FormQuery, PageEvidence, Table
+from listcrawl.core.options import Options
+from listcrawl.dataset.compact import copy_dataset
+from listcrawl.dataset.records import Record, table_from_record, table_record
+from listcrawl.dataset.runlog import RunLog
+
+_REWRITTEN = ("rows", "offsets", "links", "columns")
+
+
+def relabel_dataset(
+    source: str, output: str, queries: tuple[FormQuery, ...], options: Options, lookups: Lookups
+) -> RunLog:
+    """Write the copy. Only the columns change, and the cells that a prefix leaves."""
+
+    def rewrite(records: list[Record]) -> list[Record]:
+        tables = tuple(map(table_from_record, records))
+        if not tables:
+            return records
+        if options.labeller == "none":
+            tables = tuple(map(_unnamed, tables))
+        evidence = PageEvidence(queries=queries)
+        named = label_tables(Extraction(tables[0].page, tables=tables, evidence=evidence), options, lookups).tables
+        return [_renamed(record, table) for record, table in zip(records, named, strict=True)]
+
+    arguments = {
+        "labeller": options.labeller,
+        "index": options.index,
+        "search_wiki": options.search_wiki,
+        "queries": {query.label: list(query.terms) for query in queries},
+    }
+    return copy_dataset(source, output, command="label", arguments=arguments, rewrite=rewrite)
+
+
+def _unnamed(table: Table) -> Table:
+    return replace(table, columns=[Column(f"column_{number}") for number in range(1, len(table.columns) + 1)])
+
+
+def _renamed(record: Record, table: Table) -> Record:
+    fresh = table_record(table, record["run_id"])
+    return {**record, **{field: fresh[field] for field in _REWRITTEN}}
