@@ -106,6 +106,19 @@ def _name(extraction: Extraction) -> str:
     return page.url or page.source + (f", {page.doc_id}" if page.doc_id else "")
 
 
+def _name_refusal(extraction: Extraction) -> None:
+    # An archive's images and style sheets are too many, and too ordinary, to name.
+    if extraction.status != "not_html" or not extraction.page.fetched_at:
+        say(f"listcrawl: skipped {_refusal(extraction)}")
+
+
+def _refusal(extraction: Extraction) -> str:
+    """A reader's detail names the page already; the parser's does not."""
+    detail = extraction.detail or ""
+    name = "" if detail.startswith(extraction.page.source) else f"{_name(extraction)}: "
+    return f"{name}{detail} ({extraction.status})"
+
+
 class _Tally:
     """Counts what was read, and names the pages that were refused."""
 
@@ -113,7 +126,7 @@ class _Tally:
         self.tables = 0
         self._rejected = 0
         self._statuses: Counter[str] = Counter()
-        self._held: str | None = None
+        self._held: Extraction | None = None
 
     def add(self, extraction: Extraction) -> None:
         """The first page's refusal is held back, since it becomes the command's one error if no other page follows."""
@@ -122,24 +135,17 @@ class _Tally:
         self._rejected += len(extraction.rejections)
         self._statuses[extraction.status] += 1
         if self._held:
-            say(f"listcrawl: skipped {self._held}")
-        self._held = None
-        if extraction.status == "ok":
-            return
-        detail = extraction.detail or ""
-        detail = detail if detail.startswith(extraction.page.source) else f"{_name(extraction)}: {detail}"
-        if is_first:
-            self._held = f"{detail} ({extraction.status})"
-        # An archive's images and style sheets are too many, and too ordinary, to name.
-        elif extraction.status != "not_html" or not extraction.page.fetched_at:
-            say(f"listcrawl: skipped {detail} ({extraction.status})")
+            _name_refusal(self._held)
+        self._held = extraction if is_first and extraction.status != "ok" else None
+        if not is_first and extraction.status != "ok":
+            _name_refusal(extraction)
 
     def finish(self, inputs: Sequence[str], always: bool, hint: bool) -> None:
         read = self._statuses.pop("ok", 0)
         skipped = ", ".join(f"{count:,} {status}" for status, count in sorted(self._statuses.items()))
         if not read:
             cause = f"no page could be read: {skipped}" if skipped else f"no pages in {', '.join(inputs)}"
-            raise ListcrawlError(self._held or cause)
+            raise ListcrawlError(_refusal(self._held) if self._held else cause)
         parts = [f"{counted(self.tables, 'table')} from {counted(read, 'page')}"]
         if self._rejected:
             parts.append(f"{counted(self._rejected, 'list')} rejected{' (--show-rejected says why)' if hint else ''}")

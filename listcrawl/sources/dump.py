@@ -8,7 +8,8 @@ from typing import Any
 
 from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
-from listcrawl.sources.origin import CUT_SHORT, TOO_LARGE, Origin
+from listcrawl.core.parse.limits import TOO_LARGE
+from listcrawl.sources.origin import CUT_SHORT, Origin
 from listcrawl.sources.responses import parse_time
 from listcrawl.sources.stream import Stream
 

@@ -19,8 +19,9 @@ from urllib.request import AbstractHTTPHandler, OpenerDirector, ProxyHandler, Re
 from listcrawl.core.addresses import host_of, is_public_address, is_wikimedia, user_agent
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
+from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.hosts import why_not_follow
-from listcrawl.sources.origin import TOO_LARGE, Origin
+from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import with_body
 
 DEADLINE = 20.0

@@ -3,9 +3,8 @@
 import os
 from dataclasses import dataclass, replace
 
-from listcrawl.core.model import MAX_PAGE_BYTES, Page, Status
+from listcrawl.core.model import Page, Status
 
-TOO_LARGE = f"the page is over {MAX_PAGE_BYTES >> 20} MB"
 CUT_SHORT = "the file is cut short"
 
 

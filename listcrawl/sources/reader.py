@@ -8,10 +8,11 @@ from pathlib import Path
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
+from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.dump import read_dump
 from listcrawl.sources.files import STDIN, FoundFile, OnBytes, PathLike, file_size, list_input, read_chunks
 from listcrawl.sources.gunzip import gunzip
-from listcrawl.sources.origin import TOO_LARGE, Origin, storable
+from listcrawl.sources.origin import Origin, storable
 from listcrawl.sources.responses import split_response, with_body
 from listcrawl.sources.sniff import HEAD_BYTES, Format, format_of, holds_markup, other_format
 from listcrawl.sources.stream import Fault, Stream

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 
 from listcrawl.core.errors import PageRefusedError
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
+from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.codings import decode_body
-from listcrawl.sources.origin import TOO_LARGE, Origin
+from listcrawl.sources.origin import Origin
 from listcrawl.sources.sniff import looks_like_html
 
 BLANK_LINE = re.compile(rb"\n\r?\n")

@@ -9,7 +9,7 @@ from listcrawl.sources.gunzip import GZIP_MAGIC
 Format = Literal["gzip", "tar", "zim", "warc", "arc", "trec", "dump", "html"]
 HEAD_BYTES = 1 << 16
 
-_PREAMBLE = rb"(?:\xef\xbb\xbf|[\s\0]|<!--.*?-->|<\?[^>]*>)*+"
+_PREAMBLE = rb"(?>(?:\xef\xbb\xbf|[\s\0]++|<!--.*?-->|<\?[^>]*>)*)"
 _TAG_NAMES = (
     "!doctype\\s+html|html|head|body|title|meta|link|base|style|script|frameset|h[1-6]|p|div|span|a|b|i|em|strong|br|hr"
     "|img|font|center|pre|blockquote|address|form|table|tr|td|ul|ol|li|dl|dir|menu|main|section|article|nav|header"

@@ -11,7 +11,7 @@ from listcrawl.sources.responses import MAX_HEADER_BYTES, parse_fields, parse_ti
 from listcrawl.sources.stream import Stream
 
 _CLOSE = b"</DOC>"
-_FILLER = rb"(?:[\s\0\x1a]|\xef\xbb\xbf|<!--.{0,1000}?-->|<\?.{0,200}?>)*+"
+_FILLER = rb"(?>(?:[\s\0\x1a]++|\xef\xbb\xbf|<!--.{0,1000}?-->|<\?.{0,200}?>){0,100})"
 _BETWEEN_RECORDS = re.compile(_FILLER, re.DOTALL)
 _START = re.compile(rb"<(?i:doc(?:no|oldno|hdr)?)>")
 # A page may itself hold either tag, so one counts only where the other side of it looks like a record.

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, FormQuery, Page
-from listcrawl.sources.origin import CUT_SHORT, TOO_LARGE, Origin
+from listcrawl.core.parse.limits import TOO_LARGE
+from listcrawl.sources.origin import CUT_SHORT, Origin
 from listcrawl.sources.responses import (
     BLANK_LINE,
     MAX_HEADER_BYTES,
