@@ -1,0 +1,66 @@
+"""`listcrawl export`."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from listcrawl.cli.filters import filter_flags
+from listcrawl.cli.terminal import counted, say
+from listcrawl.collect.stopping import Stopping
+
+if TYPE_CHECKING:
+    from listcrawl.dataset.query.filters import Filters
+
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+@click.command("export", short_help="Write a dataset's tables as Parquet, CSV, Excel or JSON Lines.")
+@click.argument("dataset")
+@click.argument("output", metavar="OUT")
+@click.option(
+    "--format",
+    type=click.Choice(["parquet", "csv", "xlsx", "jsonl"]),
+    help="The files' format.  [default: the ending of OUT, or csv]",
+)
+@click.option(
+    "--query", metavar="QUERY", help="Only the tables that this query finds, and the rows that its where keeps."
+)
+@filter_flags
+@click.option(
+    "--join-siblings", is_flag=True, help="Join sibling lists of one shape, with their heading or parent row."
+)
+@click.option("--records", is_flag=True, help="Turn each list of `key: value` rows into one row, with a column a key.")
+@click.option("--overwrite", is_flag=True, help="Replace an earlier export at OUT.")
+def command(dataset: str, query: str | None, filters: Filters, all_revisions: bool, **choices: Any) -> None:
+    """Write each list of DATASET as an ordinary table, with named, typed columns, its source and its licence.
+
+    OUT becomes a folder with a file for each table, and index.json to list them. If OUT ends in .xlsx or .jsonl, it
+    becomes one file.
+
+    \b
+      listcrawl export output tables --format parquet
+      listcrawl export output films.xlsx --query "select * from filmography" --join-siblings
+    """
+    from listcrawl.dataset.export import Export, export
+    from listcrawl.dataset.query.parsing import parse
+    from listcrawl.dataset.reader import open_dataset
+
+    request = Export(statement=None if query is None else parse(query), filters=filters, **choices)
+    with Stopping(), open_dataset(dataset, all_revisions) as opened:
+        exported = export(opened, request, _Progress().update)
+    if exported.cut_cells:
+        say(f"{counted(exported.cut_cells, 'text')} had to be cut to the 32,767 characters of an Excel cell.")
+    say(f"Exported {counted(exported.tables, 'table')} with {counted(exported.rows, 'row')} to {request.output}.")
+
+
+class _Progress:
+    def __init__(self) -> None:
+        self._last_line_at = time.monotonic()
+
+    def update(self, done: int, total: int) -> None:
+        if time.monotonic() - self._last_line_at >= _SECONDS_BETWEEN_LINES:
+            self._last_line_at = time.monotonic()
+            say(f"{done:,} of {counted(total, 'list')} exported")

@@ -1,0 +1,152 @@
+"""`listcrawl show`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from listcrawl.cli.filters import all_revisions_flag
+from listcrawl.cli.terminal import counted, data_output, json_for_terminal, print_line, print_rows, say
+from listcrawl.dataset.records import Record, json_line
+
+if TYPE_CHECKING:
+    from listcrawl.dataset.reader import Dataset
+    from listcrawl.dataset.summary import Counts, Summary
+
+_RUNS = 5
+_EXAMPLES = 5
+_PER_LINE = 12
+_JSON_FIELDS = (
+    "runs",
+    "pages",
+    "lists",
+    "tables",
+    "rows",
+    "statuses",
+    "languages",
+    "rejections",
+    "columns",
+    "sections",
+)
+
+
+@click.command("show", short_help="Summarise a dataset, or print one of its tables.")
+@click.argument("dataset")
+@click.argument("table_id", required=False)
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True)
+@all_revisions_flag
+def command(dataset: str, table_id: str | None, form: str, all_revisions: bool) -> None:
+    """Summarise DATASET, or print the table whose id is, or starts with, TABLE_ID."""
+    from listcrawl.dataset.reader import open_dataset
+
+    with open_dataset(dataset, all_revisions) as opened:
+        if table_id is None:
+            _show_dataset(opened, form)
+        else:
+            _show_table(opened, opened.table(table_id), form)
+
+
+def _show_dataset(dataset: Dataset, form: str) -> None:
+    from listcrawl.dataset.summary import summarize
+
+    summary = summarize(dataset)
+    if form == "json":
+        fields = {name: value for name, value in asdict(summary).items() if name in _JSON_FIELDS}
+        print(json_for_terminal(json.dumps(fields, ensure_ascii=False)), file=data_output())
+    else:
+        _print_counts(dataset, summary)
+        _print_runs(summary.runs)
+        _print_examples(dataset)
+    if not summary.tables:
+        say(dataset.explain_emptiness())
+
+
+def _print_counts(dataset: Dataset, summary: Summary) -> None:
+    earlier = f" ({summary.earlier_tables:,} more in earlier revisions)" if summary.earlier_tables else ""
+    unread = {status: count for status, count in summary.statuses.items() if status != "ok"}
+    rejected = sum(summary.rejections.values())
+    _print_facts(
+        {
+            "Dataset": dataset.location,
+            "Runs": f"{len(summary.runs):,}",
+            "Pages": f"{summary.pages:,}" + (f" (not read: {_listed(unread)})" if unread else ""),
+            "Tables": f"{summary.tables:,}, with {counted(summary.rows, 'row')}{earlier}",
+            "Languages": _listed(summary.languages),
+            "Rejections": rejected
+            and f"{rejected:,} of {counted(summary.lists, 'list')}: {_listed(summary.rejections)}",
+            "Columns": _listed(summary.columns),
+            "Sections": _listed(summary.sections),
+        }
+    )
+
+
+def _print_runs(runs: list[dict[str, Any]]) -> None:
+    if runs:
+        print_line()
+        header = "run" if len(runs) <= _RUNS else f"run (the last {_RUNS})"
+        names = ["command", "outcome", "pages", "tables"]
+        print_rows([header, *names], [[run["run_id"], *(run[name] for name in names)] for run in runs[-_RUNS:]])
+
+
+def _print_examples(dataset: Dataset) -> None:
+    if examples := dataset.fetch(f"""
+        SELECT table_id, page_title, section[-1], array_to_string(list_transform(columns, lambda c: c.name), ', ')
+        FROM outline ORDER BY confidence DESC NULLS LAST, table_id LIMIT {_EXAMPLES}
+    """):
+        print_line()
+        print_rows(["some tables", "page", "section", "columns"], examples)
+        say(f"To see one: listcrawl show {dataset.location} {examples[0][0]}")
+
+
+def _show_table(dataset: Dataset, record: Record, form: str) -> None:
+    if form == "json":
+        print(json_for_terminal(json_line(record)), file=data_output())
+    else:
+        _print_table(record)
+    if not dataset.is_latest(record):
+        say("This table is of an earlier revision of its page.")
+
+
+def _print_table(record: Record) -> None:
+    confidence = "" if record["confidence"] is None else f", confidence {record['confidence']:.2f}"
+    _print_facts(
+        {
+            "Table": record["table_id"],
+            "Page": record["page_title"],
+            "Section": " > ".join(record["section"]),
+            "Under": record["parent"],
+            "Lead-in": record["lead_in"],
+            "Source": record["url"] or record["source"],
+            "Revision": record["revision"],
+            "Language": record["language"],
+            "Licence": record["license"],
+            "Split by": record["segmenter"] + confidence,
+        }
+    )
+    print_line()
+    header, rows = [column["name"] for column in record["columns"]], record["rows"]
+    if record["positions"] is not None:
+        header, rows = ["#", *header], [[number, *row] for number, row in zip(record["positions"], rows, strict=True)]
+    print_rows(header, rows)
+    print_line()
+    facts = ["concept", "type", "evidence"]
+    print_rows(
+        ["column", *facts, "confidence"],
+        [[c["name"], *(c[fact] for fact in facts), f"{c['confidence'] or 0:.2f}"] for c in record["columns"]],
+    )
+
+
+def _print_facts(facts: dict[str, Any]) -> None:
+    width = max(map(len, facts))
+    for name, text in facts.items():
+        if text:
+            print_line(f"{name:<{width}}  {text}")
+
+
+def _listed(counts: Counts) -> str:
+    shown = [f"{name} ({count:,})" for name, count in islice(counts.items(), _PER_LINE)]
+    return ", ".join(shown) + (", ..." if len(counts) > _PER_LINE else "")

@@ -1,0 +1,45 @@
+"""An in-memory DuckDB that downloads nothing and writes nothing beside the user's files."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+
+Connection = duckdb.DuckDBPyConnection
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+@contextmanager
+def connect() -> Iterator[Connection]:
+    with TemporaryDirectory(prefix="listcrawl-") as spill:
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "temp_directory": spill,
+        }
+        with duckdb.connect(config=config) as connection:
+            connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+            yield connection
+
+
+def literal(text: str) -> str:
+    """The text as a string of SQL."""
+    return "'" + _UNSTORABLE.sub("\ufffd", text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + _UNSTORABLE.sub("\ufffd", name).replace('"', '""') + '"'
+
+
+def load(connection: Connection, name: str, types: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> None:
+    """Make a temporary table. One JSON text is far faster than inserts, and unlike Arrow needs no pandas."""
+    connection.execute(
+        f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT unnest(from_json(?, ?), max_depth := 2)",
+        [json.dumps(rows), json.dumps([types])],
+    )

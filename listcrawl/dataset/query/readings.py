@@ -1,0 +1,78 @@
+"""A cell's value, for comparing and sorting, as its page's language spells it."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+from math import prod
+
+from listcrawl.core.label.values import Value, convert_cells, infer_type
+from listcrawl.core.label.words import fold
+
+YEARLY_CONCEPTS = ("year", "date", "period")
+MEASURED_CONCEPTS = (*YEARLY_CONCEPTS, "time", "rank", "number", "money", "percent")
+
+_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
+_EARLY_YEAR = re.compile(r"(?<![0-9])[1-9][0-9]{2}(?![0-9])")
+_BEFORE_CHRIST = re.compile(r"([0-9]{1,4})[-–—0-9 ]*?(?:bce?\b|a\. ?c\.|av\. ?j|v\. ?chr|до н)", re.IGNORECASE)
+_ONE_NUMBER = re.compile(r"([^0-9]*?)((?:(?<!\w)[-−])?)0*([0-9](?:[0-9.,'’ ]*[0-9])?)([^0-9]*)")
+_CURRENCY = re.compile("[$€£¥₽₹]")
+_SCALES = {
+    re.compile(r"thousands?|mil|mille|tausend|тыс\w*"): 10**3,
+    re.compile(r"millions?|millionen|milhao|milhoes|millon|millones|mi|mio|млн|миллион\w*"): 10**6,
+    re.compile(r"billions?|bn|bilhao|bilhoes|bi|milliards?|milliarden?|mrd|млрд|миллиард\w*"): 10**9,
+    re.compile(r"trillions?|trilhao|trilhoes|billon|billones|billionen|трлн"): 10**12,
+}
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def read_column(cells: Sequence[str | None], column_type: str, language: str | None) -> list[str | None]:
+    """A typed column's values in one spelling for all languages: `1234.5`, `1994-03-12`, and durations in seconds."""
+    return [_plain(value) for value in convert_cells(cells, column_type, language)]
+
+
+def read_whole(text: str, language: str | None) -> tuple[str, str] | None:
+    """The type and the plain spelling of a text that is one value and nothing else."""
+    column_type = infer_type([text], language) if text else "string"
+    value = read_column([text], column_type, language)[0]
+    return (column_type, value) if value else None
+
+
+def read_loosely(text: str, language: str | None, yearly: bool) -> tuple[str, str] | None:
+    """The value in a cell of a text column: the first year of `1991–95`, or the amount of `US$ 2,7 milhões`."""
+    if whole := read_whole(text, language):
+        return whole
+    number = _first_year(text) if yearly else _only_number(text, language)
+    return ("decimal", number) if number else None
+
+
+def _first_year(text: str) -> str | None:
+    if before_christ := _BEFORE_CHRIST.search(text):
+        return f"-{before_christ[1]}"
+    year = _YEAR.search(text) or _EARLY_YEAR.search(text)
+    return year[0] if year else None
+
+
+def _only_number(text: str, language: str | None) -> str | None:
+    match = _ONE_NUMBER.fullmatch(text)
+    whole = match and read_whole(match[2] + match[3], language)
+    if not match or not whole or whole[0] not in ("integer", "decimal"):
+        return None
+    is_money = bool(_CURRENCY.search(text))
+    words = re.findall(r"\w+", fold(match[4]))[:2]
+    return _plain(Decimal(whole[1]) * prod(_scale(word, is_money) for word in words))
+
+
+def _scale(word: str, is_money: bool) -> int:
+    if word in ("mi", "bi", *_MONEY_SCALES) and not is_money:
+        return 1  # Miles and metres.
+    return next((scale for pattern, scale in _SCALES.items() if pattern.fullmatch(word)), _MONEY_SCALES.get(word, 1))
+
+
+def _plain(value: Value | None) -> str | None:
+    if value is None or isinstance(value, str):
+        return None
+    if isinstance(value, int | date):
+        return str(value)
+    digits = f"{value.total_seconds():.3f}" if isinstance(value, timedelta) else f"{value:f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
