@@ -23,7 +23,7 @@ from listcrawl.dataset import MAX_LOST
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
 @click.option(
     "--page-timeout",
-    type=click.FloatRange(min=0, max=86_400, min_open=True),
+    type=click.FloatRange(max=86_400),
     metavar="SECONDS",
     help="Give up on a page after this long.  [default: 60]",
 )
@@ -50,7 +50,7 @@ def command(**arguments: Any) -> None:
     log = run.log
     if log.outcome == "finished":
         progress.finish()
-    if log.outcome == "finished" or log.stored.pages:
+    if log.outcome == "finished" or log.stored.pages or log.error_count:
         for line in run.summary().splitlines():
             say(line)
     if log.outcome != "finished":

@@ -34,11 +34,15 @@ class Collection:
     page_timeout: float | None = None
     max_lost: float = MAX_LOST
 
+    def __post_init__(self) -> None:
+        if self.page_timeout is not None and not self.page_timeout > 0:
+            raise UsageError(f"page_timeout must be a number of seconds above 0, not {self.page_timeout}")
+        if self.scheduler and searches_wikimedia(self.options):
+            raise UsageError("Wikimedia allows one search at a time, so --search-wiki cannot go with --scheduler")
+
 
 def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run:
     """The closed run, whose log says how it ended. What is wrong from the start raises, with the output untouched."""
-    if asked.scheduler and searches_wikimedia(asked.options):
-        raise UsageError("Wikimedia allows one search at a time, so --search-wiki cannot go with --scheduler")
     files, lookups = find_files(asked.inputs), open_lookups(asked.options)
     with ExitStack() as stack:
         client = stack.enter_context(_connect(asked.scheduler)) if asked.scheduler else None

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from listcrawl.core.extract import extract
-from listcrawl.core.filter import filter_lists, filter_tables
+from listcrawl.core.extract import extract, extract_parsed
 from listcrawl.core.identity import identify
-from listcrawl.core.label import label_tables
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, Status
 from listcrawl.core.options import Options
 from listcrawl.core.parse import parse_page, refused
-from listcrawl.core.segment import segment_lists
 from listcrawl.dataset.known import KnownPages
 from listcrawl.dataset.records import PageEntry
 
@@ -62,12 +59,6 @@ class Collecting:
 
     def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:
         return PageEntry.of(refused(page, status, detail), self.run_id)
-
-
-def extract_parsed(extraction: Extraction, options: Options, lookups: Lookups) -> Extraction:
-    extraction = filter_lists(extraction, options)
-    extraction = filter_tables(segment_lists(extraction, options, lookups), options)
-    return label_tables(extraction, options, lookups)
 
 
 def _warm_up(options: Options) -> None:

@@ -135,7 +135,8 @@ class Crew:
                 if loss.page is not None and (loss.status == "timeout" or deaths[loss.page] > 1):
                     verdicts[loss.page] = loss.status, loss.detail
                 elif deaths[None] >= _TRIES:
-                    raise ListcrawlError(f"workers keep failing outside any page; {loss.detail}") from None
+                    place = f"in or after {job.files[0]}" if job.files else "outside any page"
+                    raise ListcrawlError(f"workers keep failing {place}; {loss.detail}") from None
 
     def close(self) -> None:
         """End every worker at once. A `do` that is under way raises."""

@@ -14,6 +14,7 @@ from pyarrow import fs
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 
+_LOCK = ".lock"
 _STAGED = re.compile(r"\.listcrawl-[0-9a-f]{16}\.tmp")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 _RESERVE_BYTES = 64 * 1024
@@ -64,6 +65,10 @@ class Folder:
     def remove(self, name: str) -> None:
         with self.failures("write"), suppress(FileNotFoundError):
             self.filesystem.delete_file(self.path(name))
+
+    def lacks_lock_file(self) -> bool:
+        """Whether `acquire` would add a file."""
+        return False
 
     def acquire(self) -> None:
         """Become the folder's only writer, as far as the store can see to that."""
@@ -126,13 +131,16 @@ class LocalFolder(Folder):
             (self._top / name).unlink()
             _sync_folder((self._top / name).parent)
 
+    def lacks_lock_file(self) -> bool:
+        return _LOCK not in self.names(".")
+
     def acquire(self) -> None:
         """Take a lock that the operating system frees when the process ends, however it ends."""
         from filelock import FileLock, Timeout
 
         with self.failures("write"):
             _make_durably(self._top)
-            lock = FileLock(self._top / ".lock", thread_local=False)
+            lock = FileLock(self._top / _LOCK, thread_local=False)
             try:
                 lock.acquire(blocking=False)
             except Timeout:

@@ -12,8 +12,6 @@ from listcrawl.dataset.recovery import find_orphans, remove_orphans
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
 
-_FIRST_LOOK_PARTS = 20
-
 
 class Writer:
     """Holds the dataset's lock until `close`. What is added becomes part of the dataset at `commit`, or never."""
@@ -25,7 +23,7 @@ class Writer:
         self._row_group_bytes = row_group_bytes
         self._commits = 0
         self._begin_batch()
-        self._refuse_newer_format()
+        self._refuse_early()
         try:
             storage.folder.acquire()
             self.batches = self._recover()
@@ -69,10 +67,10 @@ class Writer:
         self._tables = OpenPart(TABLES, self._row_group_bytes)
         self._pages = OpenPart(PAGES, self._row_group_bytes)
 
-    def _refuse_newer_format(self) -> None:
-        """A first look, before even the lock file is touched. `_recover` checks every part."""
-        for name in self.storage.parts("pages")[-_FIRST_LOOK_PARTS:]:
-            self.storage.is_ours("pages", name)
+    def _refuse_early(self) -> None:
+        """A folder that has no lock file is looked over first, so that refusing it does not leave one."""
+        if self.storage.folder.lacks_lock_file():
+            find_orphans(self.storage, self.storage.batches())
 
     def _recover(self) -> list[str]:
         batches = self.storage.batches()

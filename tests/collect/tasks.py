@@ -1,0 +1,28 @@
+"""A task that a worker can import at no cost."""
+
+import os
+from dataclasses import dataclass
+
+from listcrawl.collect import child
+from listcrawl.core.errors import ListcrawlError
+
+
+@dataclass
+class Echo:
+    fault: str = ""
+
+    def prepare(self):
+        if self.fault == "start":
+            raise KeyError("model")
+        if self.fault == "exit":
+            os._exit(7)
+        if self.fault == "impatient":
+            child._FILE_JOB_BYTES = 0
+
+    def read(self, page):
+        if self.fault == "index":
+            raise ListcrawlError("the index is gone")
+        return page.doc_id
+
+    def refuse(self, page, status, detail):
+        return status

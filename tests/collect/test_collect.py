@@ -1,0 +1,199 @@
+import os
+import pty
+import resource
+import signal
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from listcrawl.collect.progress import describe
+from tests.collect.samples import (
+    bundle,
+    collect,
+    collecting,
+    expected_tables,
+    has_ended,
+    html,
+    open_gate,
+    stored_tables,
+    unread_pages,
+    wait_until,
+    worker_at,
+)
+from tests.dataset.samples import count_in_every_reader, records, reports
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "output"
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_any_number_of_workers_gives_the_tables_of_extract_in_order(tmp_path, output, workers):
+    folder = tmp_path / "in"
+    bundle(folder / "a", range(20))
+    for number in range(70):
+        (folder / f"b{number:02d}.html").write_text(html(number), "utf-8")
+    bundle(folder / "c", range(20, 170))
+    expected = expected_tables(folder)
+    bundle(folder / "d", range(5))
+    status, messages = collect(folder, "--output", output, "--workers", workers)
+    assert (status, len(expected), stored_tables(output)) == (0, 240, expected)
+    assert "100%, 245 pages, 240 tables" in messages
+    assert "Skipped 5 pages" in messages
+
+
+def test_files_of_other_tools_give_the_tables_of_extract(shared, output):
+    pytest.importorskip("libzim")
+    inputs = [path for path in sorted((shared / "formats").iterdir()) if path.stat().st_size < 200_000]
+    inputs = [path for path in inputs if path.suffix in (".gz", ".warc", ".zim")]
+    status, _ = collect(*inputs, "--output", output)
+    assert (status, stored_tables(output)) == (0, expected_tables(*inputs))
+    assert {page["source"] for page in records(output, "pages")} == set(map(str, inputs))
+
+
+def test_a_second_run_adds_only_what_changed(tmp_path, output):
+    source = bundle(tmp_path / "in", range(3))
+    collect(source, "--output", output)
+    source.write_text(source.read_text("utf-8").replace("Harbour 1", "Quay 1").replace("<body>", "<body>9:41"), "utf-8")
+    status, messages = collect(source, "--output", output, "--min-rows", 3)
+    assert (status, [record["doc_id"] for record in records(output)]) == (0, ["D0", "D1", "D2", "D1"])
+    assert "Skipped 2 pages" in messages
+    assert "extracted with min_rows=2" in messages
+
+
+def test_a_stored_wiki_revision_is_not_even_parsed(tmp_path, output):
+    head = '<link rel="canonical" href="http://wiki.test/wiki/A"><script>{"wgArticleId":7,"wgRevisionId":70}</script>'
+    source = tmp_path / "a.html"
+    source.write_text(head + html(0, "kill"), "utf-8")
+    collect(source, "--output", output, faults=False)
+    status, messages = collect(source, "--output", output)
+    assert (status, [page["revision"] for page in records(output, "pages")]) == (0, ["70"])
+    assert "Skipped 1 page " in messages
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_page_that_hangs_or_crashes_costs_that_page_only_until_a_run_reads_it(tmp_path, output, workers):
+    source = bundle(tmp_path / "in", range(100), {0: "segfault", 5: "raise", 70: "kill", 99: "hang"})
+    status, messages = collect(source, "--output", output, "--workers", workers, "--page-timeout", 2)
+    assert (status, len(records(output))) == (0, 96)
+    assert unread_pages(output) == {"D0": "crashed", "D5": "crashed", "D70": "crashed", "D99": "timeout"}
+    assert "Pages lost: 3 crashed, 1 timeout." in messages
+    details = [error["detail"] for error in reports(output)[0]["errors"]]
+    assert "Segmentation fault" in details[0]
+    assert "ZeroDivisionError" in details[1]
+    assert collect(source, "--output", output, faults=False)[0] == 0
+    assert sorted(stored_tables(output)) == sorted(expected_tables(source))
+
+
+def test_a_worker_killed_from_outside_costs_nothing(tmp_path, output):
+    gate = tmp_path / "gate"
+    source = bundle(tmp_path / "in", range(10), {5: f"gate {gate}"})
+    with collecting(source, "--output", output) as process:
+        worker = worker_at(gate)
+        assert worker.environ()["OPENBLAS_NUM_THREADS"] == "1"
+        worker.kill()
+        open_gate(gate)
+        assert process.wait(120) == 0
+    assert stored_tables(output) == expected_tables(source)
+
+
+def test_one_file_is_shared_among_the_workers(tmp_path, output):
+    gates = tmp_path / "first", tmp_path / "last"
+    source = bundle(tmp_path / "in", range(100), {0: f"gate {gates[0]}", 99: f"gate {gates[1]}"})
+    with collecting(source, "--output", output, "--workers", 2):
+        assert worker_at(gates[0]) != worker_at(gates[1])
+
+
+@pytest.mark.parametrize(
+    ("stop", "status", "outcome"),
+    [(signal.SIGTERM, 1, "interrupted"), (signal.SIGINT, 1, "interrupted"), (signal.SIGKILL, -9, "killed")],
+)
+def test_a_stopped_run_leaves_no_worker_or_lock_and_the_same_command_completes_it(
+    tmp_path, output, stop, status, outcome
+):
+    gate = tmp_path / "gate"
+    source = bundle(tmp_path / "in", range(200), {130: f"hang {gate}"})
+    arguments = (source, "--output", output, "--workers", 2)
+    with collecting(*arguments, env={"TEST_PART_SECONDS": "0.05"}) as process:
+        worker_at(gate)
+        wait_until(lambda: len(records(output, "pages")) == 128)
+        workers = psutil.Process(process.pid).children()
+        process.send_signal(stop)
+        process.send_signal(stop)
+        assert process.wait(60) == status
+        wait_until(lambda: all(map(has_ended, workers)))
+        assert "Traceback" not in process.stderr.read()
+    assert count_in_every_reader(output) == 128
+    assert collect(*arguments, faults=False)[0] == 0
+    assert stored_tables(output) == expected_tables(source)
+    assert [(one["outcome"], one["counts"]["pages"]) for one in reports(output)] == [(outcome, 128), ("finished", 72)]
+
+
+def test_a_second_run_stops_at_once_and_the_first_goes_on(tmp_path, output):
+    gate = tmp_path / "gate"
+    source = bundle(tmp_path / "in", range(3), {1: f"gate {gate}"})
+    with collecting(source, "--output", output) as first:
+        worker_at(gate)
+        status, messages = collect(source, "--output", output)
+        open_gate(gate)
+        assert first.wait(120) == 0
+    assert (status, messages.count("\n"), len(records(output))) == (1, 1, 3)
+    assert "another run is writing" in messages
+
+
+def test_a_disk_that_takes_no_more_fails_in_one_line_and_a_later_run_completes(tmp_path, output):
+    source = bundle(tmp_path / "in", range(400))
+    status, messages = collect(
+        source, "--output", output, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (16_000, 16_000))
+    )
+    lines = [line for line in messages.splitlines() if "pages/s" not in line]
+    assert (status, lines) == (1, [f"listcrawl: cannot write {output}: File too large"])
+    assert (count_in_every_reader(output), reports(output)[0]["outcome"]) == (0, "failed")
+    assert collect(source, "--output", output)[0] == 0
+    assert stored_tables(output) == expected_tables(source)
+
+
+def test_losing_too_many_pages_fails_and_names_them(tmp_path, output):
+    source = bundle(tmp_path / "in", range(4), {2: "raise"})
+    for _ in range(2):
+        status, messages = collect(source, "--output", output, "--max-lost", 0.2)
+        assert status == 1
+        assert "http://films.test/2: ZeroDivisionError" in messages
+        assert messages.endswith("listcrawl: lost 1 of 4 pages, more than the 20% allowed\n")
+    assert len(records(output, "pages")) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["missing"], 1, "missing: No such file"),
+        (["empty"], 1, "no pages in empty"),
+        (["in", "--index", "missing"], 1, "missing"),
+        (["in", "--workers", "-1"], 2, "--workers"),
+        (["in", "--page-timeout", "nan"], 2, "page_timeout"),
+    ],
+)
+def test_a_wrong_argument_is_named_and_makes_no_output(tmp_path, output, arguments, status, message):
+    bundle(tmp_path / "in", range(1))
+    (tmp_path / "empty").mkdir()
+    done = collect(*arguments, "--output", output, cwd=tmp_path, faults=False)
+    assert (done[0], message in done[1], output.exists()) == (status, True, False)
+
+
+def test_a_terminal_shows_the_rate_and_the_time_left(tmp_path, output):
+    ours, theirs = pty.openpty()
+    shown = b""
+    with collecting(bundle(tmp_path / "in", range(3)), "--output", output, stderr=theirs, env={"TERM": "xterm"}):
+        os.close(theirs)
+        with suppress(OSError), os.fdopen(ours, "rb", 0) as terminal:
+            while chunk := terminal.read(4096):
+                shown += chunk
+    assert b"pages/s, 0:00:00 left" in shown
+    assert b"Stored 3 tables" in shown
+
+
+def test_time_left_follows_the_share_done():
+    assert describe(0.25, 3000, 1, 30) == "25%, 3,000 pages, 1 table, 100 pages/s, 0:01:30 left"
+    assert describe(None, 10, 2, 5) == "10 pages, 2 tables, 2 pages/s"
