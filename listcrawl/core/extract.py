@@ -11,6 +11,11 @@ from listcrawl.core.segment import segment_lists
 
 def extract(page: Page, options: Options, lookups: Lookups = NO_LOOKUPS) -> Extraction:
     """The page's named tables and rejected lists. A page that cannot be read comes back with its status."""
-    extraction = filter_lists(parse_page(page, options), options)
+    return extract_parsed(parse_page(page, options), options, lookups)
+
+
+def extract_parsed(extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS) -> Extraction:
+    """The stages after parsing."""
+    extraction = filter_lists(extraction, options)
     extraction = filter_tables(segment_lists(extraction, options, lookups), options)
     return label_tables(extraction, options, lookups)

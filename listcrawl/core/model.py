@@ -158,6 +158,8 @@ class Table:
     columns: list[Column]
     segmenter: str
     confidence: float | None = None
+    kind: Kind = "record"
+    """What the segmenter takes the list for. The baselines take every list for records."""
 
     @property
     def table_id(self) -> str:
