@@ -16,11 +16,8 @@ from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Cells, PageEvidence, PageInfo
 from listcrawl.core.parse import parse_page
 from listcrawl.sources import read_file
+from scripts.training.paths import BUILD, LABELS, ROOT, SHARED
 
-ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
-BUILD = ROOT / "build"
-LABELS = Path(__file__).parent / "labels"
 LABELLED_ROWS = 8
 
 Label = dict[str, Any]
@@ -41,6 +38,11 @@ class Example:
     cells: Cells
     label: Label
     """The label as stored; a record's `columns` have `concept` and `names`."""
+
+    @property
+    def near_gold(self) -> bool:
+        """Whether it is a gold list, or shares a page or a site with one, and so has that list's fold."""
+        return self.is_gold or self.collection.startswith("gold-")
 
 
 def load_examples() -> list[Example]:
