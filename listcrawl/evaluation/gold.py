@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.label.names import CONCEPTS
 from listcrawl.core.model import Cells, Span
 from listcrawl.core.parse.decode import decode_text
 
@@ -128,7 +129,7 @@ def _columns(columns: Any, width: int) -> tuple[GoldColumn, ...]:
 def _column(column: Any) -> GoldColumn:
     _require(isinstance(column, dict), "each of `columns` must be an object, with `names` and `concept` if known")
     concept, names = column.get("concept"), column.get("names", [])
-    _require(concept is None or isinstance(concept, str), "a column's `concept` must be a string")
+    _require(concept in (None, *CONCEPTS), f"a column's `concept` must be one of {', '.join(CONCEPTS)}")
     _require(_are_texts(names), "a column's `names` must be a list of strings")
     return GoldColumn(concept, tuple(names))
 
