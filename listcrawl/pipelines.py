@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
+from scrapy.exceptions import CloseSpider, DropItem
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
@@ -32,6 +32,8 @@ class _Pipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._crawl = Crawl.of(crawler)
+        # Scrapy makes the pipelines in their order.
+        self._crawl.last_pipeline = self
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -49,10 +51,15 @@ class _Pipeline:
         except ListcrawlError as error:
             self._crawl.fail(str(error))
             raise DropItem(str(error), log_level="DEBUG") from None
+        if self._counts_pages():
+            self._crawl.count(item.extraction)
         return item
 
     async def _process(self, item: PageItem) -> None:
         raise NotImplementedError
+
+    def _counts_pages(self) -> bool:
+        return not self._crawl.run and self._crawl.last_pipeline is self
 
     @property
     def _spider_name(self) -> str:
@@ -132,6 +139,13 @@ class WritePipeline(_Pipeline):
     """Adds each page to the dataset, and drops one that is there already. It holds the dataset's lock."""
 
     def open_spider(self) -> None:
+        try:
+            self._open()
+        except ListcrawlError as error:
+            self._crawl.failure = str(error)
+            raise CloseSpider("failed") from None
+
+    def _open(self) -> None:
         crawl, config = self._crawl, self._crawl.config
         self._archive = Archive(open_folder(config.output))
         self._run = crawl.run = Run(
@@ -153,4 +167,6 @@ class WritePipeline(_Pipeline):
             raise DropItem("the page is in the dataset already", log_level="DEBUG")
         if self._archive.is_due:
             self._run.commit()
-        self._crawl.count(extraction)
+
+    def _counts_pages(self) -> bool:
+        return True

@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import NoReturn
 
 from scrapy import exceptions, signals
@@ -16,7 +17,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from listcrawl.cli.terminal import say
-from listcrawl.collect.progress import Progress
+from listcrawl.collect.progress import Progress, describe
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.crawling.crawl import Crawl
 
@@ -84,12 +85,12 @@ def _progress(crawler: Crawler, crawl: Crawl, quiet: bool) -> Iterator[None]:
     def start() -> None:
         create_looping_call(show).start(_PROGRESS_SECONDS)
 
+    began = monotonic()
     with Progress() as progress:
         crawler.signals.connect(start, signals.spider_opened)
         yield
-        if not quiet and crawl.outcome == "finished":
-            show()
-            progress.finish()
+        if not quiet and crawl.outcome == "finished" and not sys.stderr.isatty():
+            say(describe(1, crawl.pages + crawl.skipped, crawl.tables, monotonic() - began))
 
 
 class _Warnings(logging.Handler):
@@ -106,7 +107,7 @@ def _prepare_log(settings: Settings) -> None:
         raise UsageError(f"LOG_LEVEL must be DEBUG, INFO, WARNING, ERROR or CRITICAL, not {level!r}")
     if settings["LOG_FILE"]:
         logging.FileHandler(settings["LOG_FILE"]).close()
-        settings.set("LOG_LEVEL", "INFO", "project")
+        settings.set("LOG_LEVEL", "INFO" if level == "WARNING" else level, "project")
     elif settings.getbool("LOG_ENABLED") and level in ("WARNING", "ERROR"):
         ours = logging.getLogger("listcrawl")
         ours.propagate = False

@@ -34,9 +34,11 @@ class Crawl:
         self.config = Config.of(crawler.settings)
         # Opened once and before any page, so that every page is named from the same index.
         self.lookups = open_lookups(self.config.options, self.config.contact)
-        self.hosts = Hosts(self.config.contact)
+        self.hosts = Hosts(self.config.contact, crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         self.run: Run | None = None
         """Set by the write pipeline, if there is one."""
+        self.last_pipeline: object = None
+        """With no write pipeline, this one of ours counts the pages."""
         self.arguments: dict[str, Any] = {}
         self.max_tables = self.max_pages = 0
         self.tables = self.pages = self.skipped = self.lost = 0
@@ -137,6 +139,7 @@ class Crawl:
         self.outcome = "failed" if self.failure else "interrupted" if reason == "shutdown" else "finished"
         if self.run:
             self.outcome = self.run.close(self.outcome, self.failure)
+            self.pages = self.run.log.stored.pages
             self.failure = _with_first_loss(self.run.log, self.failure)
         elif self.outcome == "finished" and (failure := self._too_many_lost()):
             self.outcome, self.failure = "failed", failure

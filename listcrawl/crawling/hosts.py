@@ -118,14 +118,16 @@ class Host:
 class Hosts:
     """Wikimedia's limits hold over all its wikis, so they count as one host. Other hosts have no fixed rate."""
 
-    def __init__(self, contact: str | None) -> None:
-        rates = (WIKIMEDIA, WIKIMEDIA_API) if contact else (ANONYMOUS, ANONYMOUS_API)
-        self._wikimedia = Host(Lane(rates[0]), Lane(rates[1]))
+    def __init__(self, contact: str | None, at_once: int = 0) -> None:
+        # Scrapy 2.19 lets more than CONCURRENT_REQUESTS_PER_DOMAIN out when they are queued in one turn of its loop.
+        self._usual = Rate(at_once or math.inf)
+        pages, api = (WIKIMEDIA, WIKIMEDIA_API) if contact else (ANONYMOUS, ANONYMOUS_API)
+        self._wikimedia = Host(Lane(pages._replace(at_once=min(pages.at_once, self._usual.at_once))), Lane(api))
         self._others: dict[str, Host] = {}
         self._pages_left = math.inf if contact else ANONYMOUS_PAGES
 
     def of(self, url: str) -> Host:
-        return self._wikimedia if is_wikimedia(url) else self._others.setdefault(wiki_of(url), Host())
+        return self._wikimedia if is_wikimedia(url) else self._others.setdefault(wiki_of(url), Host(Lane(self._usual)))
 
     def take_page(self, url: str) -> bool:
         """Count a page that is about to be fetched. False once a crawl with no contact has had its share."""

@@ -53,8 +53,8 @@ class PageSpider(Spider):
             )
 
     def _count(self, item: Any) -> None:
-        """Where there is a write pipeline, that does the counting, as it knows which pages are new."""
-        if isinstance(item, PageItem) and not self.crawl.run:
+        """The pipelines do the counting, unless all of ours were left out."""
+        if isinstance(item, PageItem) and not self.crawl.last_pipeline:
             self.crawl.count(item.extraction)
 
     def _fail(self, failure: Failure) -> None:

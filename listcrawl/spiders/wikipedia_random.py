@@ -38,8 +38,13 @@ class WikipediaRandomSpider(LiveSpider):
         self._visited: set[str] = set()
         self._redirecting: set[str] = set()
 
-    def requests(self) -> AsyncIterator[Request]:
-        return self._from_api() if self.via == "api" else self._from_link()
+    async def requests(self) -> AsyncIterator[Request]:
+        async for request in self._from_api() if self.via == "api" else self._from_link():
+            yield request
+            self._check_robots(_FORBIDDEN_AT_MOST)
+        while self.under_way:
+            await self.settlement()
+        self._check_robots(1)
 
     async def _from_api(self) -> AsyncIterator[Request]:
         listed: set[str] = set()
@@ -51,14 +56,10 @@ class WikipediaRandomSpider(LiveSpider):
                 self.crawl.lose(url, "it is not an http(s) address")
             elif not self.crawl.skip_if_stored(article_page_id(article), article.revision):
                 yield self.request(url, self.wiki, meta={"article": article})
-            self._check_robots(_FORBIDDEN_AT_MOST)
-        while self.under_way:
-            await self.settlement()
-        self._check_robots(1)
 
     async def _from_link(self) -> AsyncIterator[Request]:
         while self._repeats < max(_REPEATS_AT_LEAST, _REPEATS_AN_ARTICLE * len(self._visited)):
-            # Each draw counts as a repeat until it proves to be none, so that a link that only fails ends the crawl too.
+            # A draw counts as a repeat until it proves to be none, so a link that only fails ends the crawl too.
             self._repeats += 1
             yield self.request(self._links[0])
             while self.under_way and not self._link_works:
@@ -88,17 +89,21 @@ class WikipediaRandomSpider(LiveSpider):
         return page if article_of(page) else replace(page, article=request.meta.get("article"))
 
     def missed(self, request: Request, error: BaseException) -> None:
-        redirected = bool(request.meta.get("redirect_urls"))
-        if (
-            self.via == "link"
-            and isinstance(error, ForbiddenByRobots)
-            and not (redirected and _is_article(request.url))
-        ):
-            self.crawl.fail(f"robots.txt forbids {request.url}; use via=api, which the wiki offers to robots")
+        if self.via == "link" and not self._has_reached_article(request):
+            self._link_failed(request, error)
         elif isinstance(error, ForbiddenByRobots):
             self._forbidden += 1
-        elif self.via == "api" or self._link_works:
+        else:
             super().missed(request, error)
+
+    def _has_reached_article(self, request: Request) -> bool:
+        """A special page's name has a namespace, in whatever language."""
+        special = re.search(":|%3A", request.url.rpartition("/")[2], re.IGNORECASE)
+        return self._link_works or (bool(request.meta.get("redirect_urls")) and not special)
+
+    def _link_failed(self, request: Request, error: BaseException) -> None:
+        if isinstance(error, ForbiddenByRobots):
+            self.crawl.fail(f"robots.txt forbids {request.url}; use via=api, which wikis offer to robots")
         elif is_missing(error):
             self._try_next_link()
         else:
@@ -113,8 +118,3 @@ class WikipediaRandomSpider(LiveSpider):
     def _check_robots(self, at_least: int) -> None:
         if self._forbidden >= at_least and not (self._read or self.crawl.skipped):
             raise ListcrawlError(f"robots.txt forbids the articles of {self.wiki}")
-
-
-def _is_article(url: str) -> bool:
-    """A special page's name has a namespace, in whatever language."""
-    return not re.search(r":|%3A", url.rpartition("/")[2], re.IGNORECASE)

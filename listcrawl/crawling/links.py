@@ -1,0 +1,53 @@
+"""The links of a site's page, and which of them turn the page of a search's results."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from scrapy.http import TextResponse
+from scrapy.linkextractors import LinkExtractor
+from scrapy.utils.response import get_meta_refresh
+
+_LONGEST_URL = 2000
+_PAGER_TEXT = re.compile(
+    r"\d{1,3}|[>›»→]+|(?:next|pr[oó]xim[ao]|seguinte|siguiente|suivante?|weiter|далее)\b.{0,12}", re.IGNORECASE
+)
+_LINKS = LinkExtractor(tags=("a", "area", "frame"), attrs=("href", "src"))
+_NEXT = LinkExtractor(tags=("a", "link"), restrict_css="a[rel~=next], link[rel~=next]")
+
+
+class Link(NamedTuple):
+    url: str
+    looks_like_pager: bool
+
+
+class Search(NamedTuple):
+    """One term submitted to one field, which the form calls `name` and a visitor sees as `label`."""
+
+    name: str
+    label: str
+    term: str
+
+    def continues(self, results: str, link: Link) -> bool:
+        """Whether a link on the page `results` leads to more results of this search, and not to another's."""
+        target = urlsplit(link.url)
+        # A term in another charset than UTF-8 keeps only its ASCII letters, so only those are compared.
+        asked = [_ascii(value) for name, value in parse_qsl(target.query) if name == self.name]
+        if asked:
+            return _ascii(self.term) in asked
+        return link.looks_like_pager or (bool(target.query) and target.path == urlsplit(results).path)
+
+
+def links_of(response: TextResponse) -> list[Link]:
+    """Links and frames that may lead to pages, without their fragments, and the address of a `meta` refresh."""
+    links = [Link(link.url, True) for link in _NEXT.extract_links(response)]
+    links += [Link(link.url, bool(_PAGER_TEXT.fullmatch(link.text.strip()))) for link in _LINKS.extract_links(response)]
+    with suppress(ValueError):
+        if refresh := get_meta_refresh(response)[1]:
+            links.append(Link(refresh, False))
+    return [link._replace(url=link.url.partition("#")[0]) for link in links if len(link.url) <= _LONGEST_URL]
+
+
+def _ascii(text: str) -> bytes:
+    return text.encode("ascii", "ignore").lower()

@@ -1,0 +1,20 @@
+"""What every crawl's process would otherwise import and load for itself."""
+
+import gc
+
+import scrapy.cmdline
+import scrapy.utils.misc
+
+import listcrawl.commands.crawl
+import listcrawl.middlewares
+import listcrawl.spiders.site
+import listcrawl.spiders.wt10g  # noqa: F401
+from listcrawl.core.extract import extract
+from listcrawl.core.model import Page
+from listcrawl.core.options import Options
+from tests.crawl.server import FILMS
+
+for package in ("scrapy.commands", "scrapy.spidermiddlewares"):
+    list(scrapy.utils.misc.walk_modules_iter(package))
+extract(Page(FILMS.encode(), "preloaded"), Options())
+gc.freeze()
