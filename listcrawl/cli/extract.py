@@ -34,7 +34,7 @@ def _print_json(table: Table, is_first: bool) -> None:
 
 
 def _print_csv(table: Table, is_first: bool) -> None:
-    rows = [[column.name for column in table.columns], *table.rows]
+    rows: list[Sequence[str | None]] = [[column.name for column in table.columns], *table.rows]
     writer = csv.writer(sys.stdout, lineterminator="\n")
     if not is_first:
         writer.writerow([])

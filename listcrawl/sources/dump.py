@@ -9,9 +9,9 @@ from typing import Any
 from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
 from listcrawl.core.parse.limits import TOO_LARGE
-from listcrawl.sources.origin import CUT_SHORT, Origin
+from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import parse_time
-from listcrawl.sources.stream import Stream
+from listcrawl.sources.stream import CUT_SHORT, Stream
 
 _LINE_END = re.compile(rb"\n")
 # A line holds the wikitext too, and escapes make the HTML longer.

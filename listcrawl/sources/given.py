@@ -75,7 +75,7 @@ def _from_response(response: Any) -> Page | None:
         if "charset" not in content_type.lower() and (encoding := getattr(response, "encoding", None)):
             content_type = f"text/html; charset={encoding}"
     elif not isinstance(body := getattr(response, "content", None), bytes):
-        if not isinstance(response, io.IOBase):
+        if not isinstance(response, io.BufferedIOBase):
             return None
         body = response.read(MAX_PAGE_BYTES + 1)
     return Page(body, str(response.url), str(response.url), content_type=content_type or None)

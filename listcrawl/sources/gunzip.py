@@ -7,13 +7,14 @@ from typing import Any
 
 from zlib_ng import zlib_ng
 
-from listcrawl.sources.stream import CHUNK_BYTES, Chunks, Fault, Stream
+from listcrawl.sources.stream import CHUNK_BYTES, CUT_SHORT, Chunks, Fault, Stream
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 _MEMBER = re.compile(re.escape(GZIP_MAGIC))
 _NOT_PADDING = re.compile(rb"[^\0\r\n]")
 _INPUT_BYTES = 1 << 15
 _SALVAGE_STEP = 64
+_ZlibError: Any = zlib_ng.error  # The stubs mistake it for an instance.
 _CORRUPT = "the compressed data is corrupt"
 
 
@@ -32,20 +33,20 @@ def gunzip(packed: Stream) -> Chunks:
 
 def _member(packed: Stream) -> Generator[bytes, None, str | None]:
     """Yields one member's data, and returns what went wrong, if anything."""
-    inflater = zlib_ng.decompressobj(wbits=31)
+    inflater: Any = zlib_ng.decompressobj(wbits=31)
     # The checksum comes last. Holding the end back until then keeps a record that fails it from looking whole.
     held = b""
     while not inflater.eof:
         data, before = packed.peek(_INPUT_BYTES), inflater.copy()
         try:
             unpacked = inflater.decompress(data, CHUNK_BYTES)
-        except zlib_ng.error:
+        except _ZlibError:
             yield (held + _salvage(before, data))[:-_SALVAGE_STEP]
             packed.read(1)
             return _CORRUPT
         if not data and not unpacked:
             yield held
-            return packed.clear_fault() or "the file is cut short"
+            return packed.clear_fault() or CUT_SHORT
         packed.read(len(data) - len(inflater.unused_data if inflater.eof else inflater.unconsumed_tail))
         if unpacked:
             yield held
@@ -57,7 +58,7 @@ def _member(packed: Stream) -> Generator[bytes, None, str | None]:
 def _salvage(inflater: Any, data: bytes) -> bytes:
     """What the data gives before its error, which a single call would throw away."""
     pieces = []
-    with suppress(zlib_ng.error):
+    with suppress(_ZlibError):
         for start in range(0, len(data), _SALVAGE_STEP):
             pieces.append(inflater.decompress(data[start : start + _SALVAGE_STEP]))
     return b"".join(pieces)

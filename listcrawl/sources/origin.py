@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from listcrawl.core.model import Page, Status
 
-CUT_SHORT = "the file is cut short"
 
 
 @dataclass(frozen=True, slots=True)

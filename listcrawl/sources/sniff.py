@@ -33,6 +33,7 @@ _RECORDS: dict[Format, re.Pattern[bytes]] = {
         rb'(?m)^(?:\xef\xbb\xbf)?\{"[^\n]*"(?:article_body|in_language|is_part_of|version)": ?\{"(?:id|ht|na|wi)'
     ),
 }
+_ONLY_PREAMBLE = re.compile(rb"(?!\0)" + _PREAMBLE + rb"(?:<!--|\Z)", re.DOTALL)
 _XML_ROOT = re.compile(_PREAMBLE + rb"<(?:!doctype\s+)?(?:svg|rss|feed|rdf:|urlset|xsl:|mediawiki)", re.DOTALL | re.I)
 _CODE_OR_MARKDOWN = re.compile(rb"""[`{]|\A\s*(?:#+ |#!|/[/*]|\[)|["']\s*\Z""")
 _OTHER_PACKINGS = {
@@ -69,6 +70,8 @@ def looks_like_html(head: bytes) -> bool:
     """Whether this is a page, rather than a script, a README or a feed that quotes some markup."""
     head = _narrow(head[:HEAD_BYTES])
     if _OPENINGS["html"].match(head):
+        return True
+    if len(head) == HEAD_BYTES and _ONLY_PREAMBLE.match(head):
         return True
     tag = _TAG.search(head)
     if not tag or is_binary(head) or _XML_ROOT.match(head):

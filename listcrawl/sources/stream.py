@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 CHUNK_BYTES = 1 << 18
 LONGEST_MATCH = 8192
+CUT_SHORT = "the file is cut short"
 
 
 class Fault(NamedTuple):
@@ -60,7 +61,7 @@ class Stream:
                 size = size and size - len(data)
                 yield data
             elif size is not None:
-                yield Fault(self.clear_fault() or "the file is cut short")
+                yield Fault(self.clear_fault() or CUT_SHORT)
                 return
             elif cause := self.clear_fault():
                 yield Fault(cause)

@@ -4,8 +4,7 @@ import re
 import tarfile
 from collections.abc import Iterator
 
-from listcrawl.sources.origin import CUT_SHORT
-from listcrawl.sources.stream import Fault, Stream
+from listcrawl.sources.stream import CUT_SHORT, Fault, Stream
 
 _BLOCK = tarfile.BLOCKSIZE
 _LONGEST_EXTENSION = 1 << 20

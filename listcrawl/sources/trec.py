@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
 from listcrawl.core.parse.decode import wide_encoding
-from listcrawl.sources.origin import CUT_SHORT, Origin
+from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import MAX_HEADER_BYTES, parse_fields, parse_time, text_of, with_body
-from listcrawl.sources.stream import Stream
+from listcrawl.sources.stream import CUT_SHORT, Stream
 
 _CLOSE = b"</DOC>"
 _FILLER = rb"(?>(?:[\s\0\x1a]++|\xef\xbb\xbf|<!--.{0,1000}?-->|<\?.{0,200}?>){0,100})"
@@ -27,6 +27,7 @@ _HEAD = re.compile(
     rb"(?:\s*<dochdr>(?P<header>.*?)(?:(?P<closed></dochdr>)|\Z))?(?:\r?\n)?",
     re.DOTALL | re.IGNORECASE,
 )
+_BLANK_BEFORE_BOM = re.compile(rb"\s++(?=\xff\xfe|\xfe\xff|\xef\xbb\xbf)")
 _FIRST_LINE = re.compile(
     r"\s*(?P<url>[a-z]+://\S+)(?:[^\n]*? (?P<time>\d{14})\b)?(?:[^\n]*? (?P<type>[a-z]+/[\w.+-]+))?", re.IGNORECASE
 )
@@ -99,5 +100,7 @@ def _identified(head: re.Match[bytes], position: int, origin: Origin) -> Page:
 
 
 def _trimmed(body: bytes) -> bytes:
-    """The bundle's own line end before `</DOC>` would be half a character of a UTF-16 page."""
+    """The bundle's own line ends, around a UTF-16 page, would be halves of characters."""
+    if blank := _BLANK_BEFORE_BOM.match(body):
+        body = body[blank.end() :]
     return body[: len(body) & ~1] if wide_encoding(body) else body

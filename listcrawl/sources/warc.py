@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, FormQuery, Page
 from listcrawl.core.parse.limits import TOO_LARGE
-from listcrawl.sources.origin import CUT_SHORT, Origin
+from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import (
     BLANK_LINE,
     MAX_HEADER_BYTES,
@@ -18,7 +18,7 @@ from listcrawl.sources.responses import (
     text_of,
     with_body,
 )
-from listcrawl.sources.stream import LONGEST_MATCH, Stream
+from listcrawl.sources.stream import CUT_SHORT, LONGEST_MATCH, Stream
 
 _WARC_START = re.compile(rb"WARC/\d\.\d+\r?\n(?=[\w-]+:)")
 _ARC_START = re.compile(

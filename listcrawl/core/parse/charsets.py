@@ -27,7 +27,7 @@ _ALIASES = {
 _DEFAULT = "cp1252"
 
 # How many times better another charset must fit the text to win. scripts/measure_charsets.py shows the effect.
-_DECLARED_WEIGHT = 1.6
+_DECLARED_WEIGHT = 1.5
 _DEFAULT_WEIGHT = 1.35
 _KANA_WEIGHT = 4.0
 _ODD_WEIGHT = 10.0
@@ -40,12 +40,14 @@ _ALPHABET_WORD = re.compile(f"[{_ALPHABETS}]{{2}}")
 _ODD = re.compile(
     f"[a-zA-Z][{_ALPHABETS}]|[{_ALPHABETS}][a-zA-Z]"  # two scripts in a word
     "|[\u0430-\u045f][\u0400-\u042f]|[\u03ac-\u03ce][\u0386-\u03ab]|[à-öø-ÿ][À-ÖØ-Þ]"  # a capital after a small letter
-    "|(?<![^\0-\x7f])[\u3400-\ud7a3][a-z]|[À-ÿ]{4}"  # an ideograph inside a word, or nothing but accents
+    "|(?<![^\0-\x7f])[\u3400-\ud7a3][a-z]|[a-z][\u3400-\ud7a3](?![^\0-\x7f])"  # a lone ideograph in a word
+    "|[À-ÿ]{4}"  # nothing but accents
     "|(?<=[^\\W\\d])[¡-©¬¯±-³µ¶¸¹¼-¿×÷](?=[^\\W\\d])"  # a sign inside a word
     "|[\u2500-\u259f\ue000-\uf8ff\uff61-\uff9f]"  # box drawing, private use and half-width kana
 )
 _KANA = re.compile("[\u3041-\u30fc]")
-_C1_CONTROL = re.compile("[\x80-\x9f]")
+_LETTER = re.compile(r"[^\W\0-\x7f]")
+_UNUSED = re.compile("[\x80-\x9f\ufffd]")
 
 _NON_ASCII = re.compile(rb"[\x80-\xff]")
 _PIECE_END = re.compile(rb"[<>\r\n]")
@@ -67,12 +69,12 @@ def choose_charset(body: bytes, declared: Sequence[str]) -> str:
     """The charset of a body that is not UTF-8, given what is declared for it, most trusted first."""
     declared = [name for name in declared if name != "utf-8"]
     sample = _sample(body, declared)
-    if _TYPOGRAPHY.sub(b"", sample).isascii() and set(declared) <= {_DEFAULT}:
+    readings = {name: sample.decode(name, "replace") for name in (*declared, *_GUESSED)}
+    if _TYPOGRAPHY.sub(b"", sample).isascii() and not any(_LETTER.search(readings[name]) for name in declared):
         return _DEFAULT
-    readings = {name: text for name in (*declared, *_GUESSED) if (text := _reading(sample, name))}
-    fits = _fits(sample, tuple(readings))
-    scores = {name: fits[name] * _weight(name, declared) * _plausibility(text) for name, text in readings.items()}
-    best = max(scores, key=scores.__getitem__, default=_DEFAULT)
+    fits, kinds = _fits(sample, tuple(readings)), len(set(_NON_ASCII.findall(sample)))
+    fits |= {name: max(fits[name], _UNRANKED_FIT) for name in declared}
+    best = max(readings, key=lambda name: fits[name] * _weight(name, declared, kinds) * _plausibility(readings[name]))
     # KOI8-U is KOI8-R with Ukrainian letters in place of some box corners, and often goes by its name.
     return "koi8-u" if best == "koi8-r" else best
 
@@ -81,23 +83,24 @@ def _fits(sample: bytes, names: Sequence[str]) -> dict[str, float]:
     """How well each charset fits some language, as a share of the best fit."""
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=names or None, compat_names=False)
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=names, compat_names=False)
     found = {charset_named(guess["encoding"] or ""): guess["confidence"] for guess in reversed(guesses)}
     best = max(found.values(), default=0) or 1
-    # The detector leaves out a multi-byte charset when it sees few of its characters. That is not a verdict.
+    # The detector leaves out a charset for one bad byte, or for too few characters. That is not a verdict.
     return {name: found[name] / best if name in found else _UNRANKED_FIT for name in names}
 
 
-def _weight(name: str, declared: Sequence[str]) -> float:
+def _weight(name: str, declared: Sequence[str], kinds: int) -> float:
+    """The fewer kinds of bytes the text has to show, the more a declaration counts."""
     if name in declared:
-        return _DECLARED_WEIGHT
+        return _DECLARED_WEIGHT * (1 + 2 / max(kinds, 1) ** 2)
     return _DEFAULT_WEIGHT if name == _DEFAULT else 1.0
 
 
 def _plausibility(text: str) -> float:
     """Near 1 for writing, and near 0 for what a wrong charset makes of it. On short pages this decides."""
     letters = len(text) - len(text.encode("ascii", "ignore"))
-    oddity = len(_ODD.findall(text)) / max(letters, 1)
+    oddity = (len(_ODD.findall(text)) + 2 * len(_UNUSED.findall(text))) / max(letters, 1)
     if _ALPHABET_LETTER.search(text) and not _ALPHABET_WORD.search(text):
         oddity += 0.3
     return (_KANA_WEIGHT if 4 * len(_KANA.findall(text)) > letters > 2 else 1.0) / (1 + _ODD_WEIGHT * oddity)
@@ -113,7 +116,7 @@ def _sample(body: bytes, declared: Sequence[str]) -> bytes:
         end = stop.start() if stop else _whole_characters(body, found.start() + _SAMPLE_BYTES)
         pieces[piece := before + body[found.start() : end]] = None
         size += len(piece)
-    return b"\n".join(_without_strays(list(pieces), (*declared, *_MULTI_BYTE))) + b"\n"
+    return b"\n".join(_without_strays(list(pieces), (*declared, *_MULTI_BYTE, _DEFAULT))) + b"\n"
 
 
 def _whole_characters(body: bytes, end: int) -> int:
@@ -125,16 +128,7 @@ def _whole_characters(body: bytes, end: int) -> int:
 def _without_strays(pieces: list[bytes], names: Sequence[str]) -> list[bytes]:
     """One corrupt character must not rule out the charset of a whole page."""
     for name in names:
-        sound = [piece for piece in pieces if _reading(piece, name)]
-        if len(pieces) > len(sound) >= 0.9 * len(pieces):
+        sound = [piece for piece in pieces if not _UNUSED.search(piece.decode(name, "replace"))]
+        if len(sound) < len(pieces) and sum(map(len, sound)) >= 0.9 * sum(map(len, pieces)):
             return sound
     return pieces
-
-
-def _reading(data: bytes, name: str) -> str | None:
-    """The text in this charset; None if it has bytes that the charset leaves unused."""
-    try:
-        text = data.decode(name)
-    except UnicodeDecodeError:
-        return None
-    return None if _C1_CONTROL.search(text) else text

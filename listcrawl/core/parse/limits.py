@@ -40,13 +40,16 @@ def check_limits(utf8: bytes) -> None:
 
 
 def _is_too_deep(html: bytes) -> bool:
-    elements, tail = OpenElements(), _harmless_tail(html)
+    elements, tail, depth = OpenElements(), _harmless_tail(html), 0
     for token in _TOKEN.finditer(html):
         _, end, name, attributes, leaf = token.groups()
         if end:
             elements.end(name.lower())
-        elif name and not leaf:
+        # An element that holds only text matters only as the last straw.
+        elif name and (not leaf or depth == MAX_DEPTH):
             depth = elements.start(name.lower(), attributes)
+            if leaf:
+                elements.end(name.lower())
             if depth > MAX_DEPTH or elements.reopenings > _MOST_REOPENINGS:
                 return True
             if depth < _USUAL_DEPTH and token.start() >= tail:

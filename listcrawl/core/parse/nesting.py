@@ -50,7 +50,7 @@ _GROUPS = {
     "heading": _HEADINGS,
     "foreign": _names("svg math"),
 }
-_KEYS = {
+_KEYS: dict[bytes, tuple[bytes | str, ...]] = {
     name: (name, *(group for group, names in _GROUPS.items() if name in names))
     for name in _SPECIAL | _GROUPS["foreign"]
 }
