@@ -18,7 +18,7 @@ from scrapy.utils.misc import load_object
 from listcrawl.core.addresses import host_of
 from listcrawl.core.identity import wiki_of
 from listcrawl.crawling.crawl import Crawl
-from listcrawl.crawling.downloading import API_CALL, LINKED_FROM, SENT_AT
+from listcrawl.crawling.downloading import API_CALL, ARTICLE, LINKED_FROM, SENT_AT
 from listcrawl.crawling.failures import ForbiddenByRobots, PassedOver, cause_of, status_of
 from listcrawl.crawling.hosts import LONGEST_PAUSE, Refusals, pause_asked
 from listcrawl.sources.hosts import why_not_follow
@@ -96,6 +96,7 @@ class RobotsTxt(_Middleware):
         rules = Protego.parse(text)
         if delay := rules.crawl_delay(self._agent):
             self.crawl.hosts.of(url).slow_to(monotonic(), delay)
+            logger.log(_level_of(delay), "%s asks for %.0f s between requests", url, delay)
         return rules
 
 
@@ -112,7 +113,8 @@ class Retry(_Middleware):
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if refusal := _refusal_in(request, response):
             return self._after_pause(request, response, refusal)
-        if response.status < 400 or response.status in (404, 410):
+        # A dead link is normal. An article that the wiki has just listed should be there.
+        if response.status < 400 or (response.status in (404, 410) and ARTICLE not in request.meta):
             self.crawl.hosts.of(request.url).note_answer()
             return response
         self._note_failure(request, status_of(response), forbids=response.status in (401, 403))
@@ -157,9 +159,13 @@ class Retry(_Middleware):
                 f"{name} asked us to wait {host.refusals.times} times in a row ({refusal}); try again later"
             )
         else:
-            level = logging.WARNING if seconds >= _PAUSE_WORTH_A_WARNING else logging.INFO
-            logger.log(level, "%s asks us to wait %.0f s (%s)", name, seconds, refusal)
+            logger.log(_level_of(seconds), "%s asks us to wait %.0f s (%s)", name, seconds, refusal)
         return request.replace(dont_filter=True)
+
+
+def _level_of(pause: float) -> int:
+    """A user should hear why the crawl stands still."""
+    return logging.WARNING if pause >= _PAUSE_WORTH_A_WARNING else logging.INFO
 
 
 def _refusal_in(request: Request, response: Response) -> str | None:

@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, DropItem
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import maybe_deferred_to_future
+from scrapy.utils.spider import DefaultSpider
 from twisted.internet.defer import DeferredLock
 
 from listcrawl.core.errors import ListcrawlError
@@ -139,6 +140,9 @@ class WritePipeline(_Pipeline):
     """Adds each page to the dataset, and drops one that is there already. It holds the dataset's lock."""
 
     def open_spider(self) -> None:
+        # `scrapy shell` and `scrapy fetch` open the pipelines too, and have no page for them.
+        if type(self._crawler.spider) is DefaultSpider:
+            return
         try:
             self._open()
         except ListcrawlError as error:

@@ -68,7 +68,7 @@ class Crawl:
         """Whether no further work should start: the crawl is full, or has been told to close."""
         # Scrapy sends no signal when it begins to close, only when the work that it waits for is over.
         slot = self._crawler.engine._slot
-        return self.full or not self._crawler.crawling or slot is None or slot.closing is not None
+        return self.full or slot is None or slot.closing is not None
 
     @property
     def share_done(self) -> float | None:

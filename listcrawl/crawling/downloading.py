@@ -16,7 +16,10 @@ API_CALL = "listcrawl_api_call"
 """The key in a request's meta that puts it under the API's rules."""
 LINKED_FROM = "listcrawl_linked_from"
 """The key for the URL that gave us the address."""
+ARTICLE = "listcrawl_article"
+"""The key for the article as a wiki's API listed it."""
 SENT_AT = "listcrawl_sent_at"
+"""The key for when it went out, by the monotonic clock."""
 
 _TURN_SECONDS = 0.02
 

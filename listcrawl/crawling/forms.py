@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from form2request import form2request
+from form2request import form2request  # type: ignore[import-untyped]
 from parsel import Selector
 from scrapy.http import TextResponse
 
@@ -30,7 +30,10 @@ class Field(NamedTuple):
 
     def submit(self, term: str, encoding: str) -> dict[str, Any]:
         """The arguments of the Request that a browser would send with the term in this field, and the rest as it is."""
-        sent = form2request(self.form, {self.name: self._value(term)}, enctype="application/x-www-form-urlencoded")
+        method = "POST" if self.form.attrib.get("method", "").strip().lower() == "post" else "GET"
+        sent = form2request(
+            self.form, {self.name: self._value(term)}, method=method, enctype="application/x-www-form-urlencoded"
+        )
         # A browser answers in the page's own encoding, and older sites understand no other.
         encoding = (
             "utf-8"

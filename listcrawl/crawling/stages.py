@@ -1,6 +1,5 @@
 """The core's stages, in whichever order a project's pipelines come. Workers import this, so it needs no Scrapy."""
 
-from collections.abc import Container
 from dataclasses import replace
 from typing import Literal
 
@@ -11,19 +10,20 @@ from listcrawl.core.model import Extraction, Page
 from listcrawl.core.options import Options
 from listcrawl.core.parse import parse_page
 from listcrawl.core.segment import segment_lists
+from listcrawl.dataset.known import KnownPages
 
 Stage = Literal["filter", "segment", "label"]
 
 
 def run_stages(
-    stages: tuple[Stage, ...], page: Page, options: Options, lookups: Lookups, stored: Container[tuple[str, str]] = ()
+    stages: tuple[Stage, ...], page: Page, options: Options, lookups: Lookups, stored: KnownPages | None = None
 ) -> Extraction:
     """Parse the page and apply the stages, which in their usual order is `core.extract.extract`.
 
     A page whose id and revision are in `stored` comes back with nothing else, as it is going to be skipped.
     """
     extraction = parse_page(page, options if stages[:1] == ("filter",) else None)
-    if (extraction.page.page_id, extraction.page.revision) in stored:
+    if stored and (extraction.page.page_id, extraction.page.revision) in stored:
         return Extraction(extraction.page)
     for count, stage in enumerate(stages):
         extraction = run_stage(stage, stages[:count], extraction, options, lookups)

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -80,9 +81,11 @@ class SiteSpider(LiveSpider):
             self._host = wiki_of(request.url)
             self._seen.add(_key(request.url))
         if isinstance(response, TextResponse) and response.selector.type in ("html", "xml"):
-            self._submit_forms(response)
-            for link in links_of(response):
-                self._consider(link, request)
+            # A malformed address, in a form or a `base`, costs the page's links and not the page.
+            with suppress(ValueError):
+                self._submit_forms(response)
+                for link in links_of(response):
+                    self._consider(link, request)
         if not (search := request.meta.get("search")):
             return page
         page = replace(page, queries=(FormQuery(search.label, (search.term,)),))

@@ -11,6 +11,7 @@ from listcrawl.core.addresses import host_of
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.identity import article_of, article_page_id
 from listcrawl.core.model import Page
+from listcrawl.crawling.downloading import ARTICLE
 from listcrawl.crawling.failures import ForbiddenByRobots, cause_of, is_missing
 from listcrawl.crawling.mediawiki import Api, random_link_candidates
 from listcrawl.spiders.base import choice
@@ -55,7 +56,7 @@ class WikipediaRandomSpider(LiveSpider):
             if not host_of(url):
                 self.crawl.lose(url, "it is not an http(s) address")
             elif not self.crawl.skip_if_stored(article_page_id(article), article.revision):
-                yield self.request(url, self.wiki, meta={"article": article})
+                yield self.request(url, self.wiki, meta={ARTICLE: article})
 
     async def _from_link(self) -> AsyncIterator[Request]:
         while self._repeats < max(_REPEATS_AT_LEAST, _REPEATS_AN_ARTICLE * len(self._visited)):
@@ -86,7 +87,7 @@ class WikipediaRandomSpider(LiveSpider):
         self._read += 1
         self._link_works = True
         # The page's own word counts first: by now the title may redirect to another article.
-        return page if article_of(page) else replace(page, article=request.meta.get("article"))
+        return page if article_of(page) else replace(page, article=request.meta.get(ARTICLE))
 
     def missed(self, request: Request, error: BaseException) -> None:
         if self.via == "link" and not self._has_reached_article(request):

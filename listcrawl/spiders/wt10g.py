@@ -42,7 +42,7 @@ class Wt10gSpider(PageSpider):
 
     async def _items(self, response: Response) -> AsyncIterator[PageItem]:
         crawl, stages = self.crawl, self._leading_stages()
-        work = partial(run_stages, stages, stored=crawl.run.known if crawl.run else ())
+        work = partial(run_stages, stages, stored=crawl.run.known if crawl.run else None)
         try:
             with (
                 suppress(PassedOver),

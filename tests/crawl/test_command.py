@@ -51,6 +51,15 @@ def test_scrapy_crawl_has_the_same_exit_status():
     assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1)
 
 
+def test_scrapy_fetch_works_and_leaves_the_dataset_alone(site, output):
+    site.routes["/"] = "<p>Hello"
+    settings = ["-s", f"LISTCRAWL_OUTPUT={output.path}", "-s", "HTTPPROXY_ENABLED=0"]
+    command = [sys.executable, "-m", "scrapy", "fetch", site.url, *settings]
+
+    assert "<p>Hello" in subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert not output.path.exists()
+
+
 def test_a_setting_counts_before_the_environment(monkeypatch):
     for name, value in {"OUTPUT": "there", "MIN_ROWS": "9", "ARCHIVE": "yes", "CONTACT": " "}.items():
         monkeypatch.setenv(f"LISTCRAWL_{name}", value)

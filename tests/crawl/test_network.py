@@ -15,7 +15,9 @@ from tests.crawl.server import FILMS, MockWiki, Reply, Server, in_turn, redirect
 from tests.mediawiki.server import free_port
 
 NO_BACK_OFF = "import listcrawl.middlewares as m; m._BACK_OFF_SECONDS = 0"
-SHORT_PAUSES = "import listcrawl.crawling.hosts as h; h._SHORTEST_PAUSE = 0.05; h._PATIENT_SECONDS = 0"
+SHORT_PAUSES = (
+    "import listcrawl.crawling.hosts as h; h._SHORTEST_PAUSE = 0.05; h._PATIENT_SECONDS = h._FAILING_SECONDS = 0"
+)
 MAXLAG = json.dumps({"error": {"code": "maxlag", "info": "Waiting for a database server"}})
 
 
@@ -44,6 +46,7 @@ def test_maxlag_is_waited_out(crawl, output, wiki):
         ("/wiki/", Reply(status=503, headers={"Retry-After": "86400"}), "wait 86,400 s"),
         ("/w/", Reply(status=403), "HTTP 403"),
         ("/wiki/", Reply(status=403), "HTTP 403"),
+        ("/wiki/", Reply(status=404), "HTTP 404"),
     ],
 )
 def test_a_server_that_goes_on_refusing_ends_the_crawl(crawl, output, wiki, path, reply, cause):

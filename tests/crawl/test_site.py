@@ -36,7 +36,7 @@ def test_each_page_of_the_host_is_fetched_once(crawl, output, site):
             "/a": FILMS + links("/", "/frames"),
             "/b": FILMS + '<meta http-equiv="refresh" content="5; url=/b?x=1&y=2">',
             "/frames": '<frameset><frame src="/framed"></frameset>',
-            "/framed": FILMS,
+            "/framed": '<base href="http://[">' + FILMS + links("x"),
             "/away": redirect(other.url),
             "/back": redirect("/a"),
             "/notes": Reply(b"%PDF-1.4\0\1\2", headers={"Content-Type": "application/pdf"}),
