@@ -42,8 +42,8 @@ class Crawl:
         self.arguments: dict[str, Any] = {}
         self.max_tables = self.max_pages = 0
         self.tables = self.pages = self.skipped = self.lost = 0
-        self.share_read: float | None = None
-        """How much of its input the spider has read, if it can tell."""
+        self.share_of_input = 0.0
+        """How much of its input the spider is done with, if it can tell."""
         self.outcome: Outcome = "running"
         self.failure: str | None = None
         self._crawler = crawler
@@ -73,7 +73,7 @@ class Crawl:
     @property
     def share_done(self) -> float | None:
         counts = ((self.tables, self.max_tables), (self.pages, self.max_pages))
-        shares = [self.share_read or 0, *(count / limit for count, limit in counts if limit)]
+        shares = [self.share_of_input, *(count / limit for count, limit in counts if limit)]
         return min(1, max(shares)) or None
 
     async def unless_ending(self, work: Awaitable[Result]) -> Result:

@@ -35,6 +35,7 @@ class Wt10gSpider(PageSpider):
         self.order = choice("order", order, "sequential", "random")
         self.seed = convert("seed", seed, int)
         self._files = find_files([path])
+        self._share_read, self._pages_read = 0.0, 0
 
     async def start(self) -> AsyncIterator[Request]:
         # Scrapy takes items from a callback only as fast as the pipelines do. From here it would take them all at once.
@@ -50,6 +51,8 @@ class Wt10gSpider(PageSpider):
             ):
                 results = pool.map(self._new_pages())
                 while extraction := await crawl.unless_ending(asyncio.to_thread(next, results, None)):
+                    # Reading runs ahead of the workers, by as much as a small input's whole size.
+                    crawl.share_of_input = self._share_read * (crawl.pages + crawl.skipped) / self._pages_read
                     if not crawl.skip_if_stored(extraction.page.page_id, extraction.page.revision, read=True):
                         yield PageItem(None, extraction, stages)
         except (ListcrawlError, OSError) as error:
@@ -58,6 +61,7 @@ class Wt10gSpider(PageSpider):
     def _new_pages(self) -> Iterator[Page]:
         pages = random_walk(self.path, self.seed) if self.order == "random" else self._in_order()
         for page in takewhile(lambda _: not self.crawl.ending, pages):
+            self._pages_read += 1
             if not self.crawl.skip_if_stored(*identify(page)):
                 yield page
 
@@ -65,7 +69,7 @@ class Wt10gSpider(PageSpider):
         total = max(1, sum(map(file_size, self._files)))
 
         def advance(size: int) -> None:
-            self.crawl.share_read = (self.crawl.share_read or 0) + size / total
+            self._share_read += size / total
 
         for file in self._files:
             yield from read_file(file, advance)
