@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Iterator
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from listcrawl.cli.filters import filter_flags
-from listcrawl.cli.terminal import counted, data_output, json_for_terminal, print_rows, say
+from listcrawl.cli.terminal import counted, say
 from listcrawl.core.errors import UsageError
-from listcrawl.core.escape import for_spreadsheet, for_terminal
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation as Relation
-
     from listcrawl.dataset.query.filters import Filters
+    from listcrawl.dataset.query.parsing import Statement
+    from listcrawl.dataset.reader import Dataset
 
 ROWS_IN_A_TABLE = 1000
-_SOURCES_IN_A_TABLE = 5
-_ROWS_AT_ONCE = 10_000
-_NUMBER_TYPES = ("tinyint", "smallint", "integer", "bigint", "hugeint", "float", "double", "decimal")
 
 
 @click.command("query", short_help="Get rows from all the tables that fit a query.")
@@ -44,9 +38,7 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
     Portuguese, Spanish, French, German and Russian: `year` finds `ano`. Every table also has the columns page_title,
     page_language, section, parent_row, row_text and table_id.
     """
-    from listcrawl.dataset.query.answering import answer
     from listcrawl.dataset.query.parsing import malformed, parse
-    from listcrawl.dataset.query.views import run_sql
     from listcrawl.dataset.reader import open_dataset
 
     if text is None and (sql or not filters.keywords):
@@ -54,81 +46,34 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
     statement = None if sql else parse(text)
     with open_dataset(dataset, all_revisions) as opened:
         if statement is None:
-            with run_sql(opened, text or "", filters) as relation:
-                printed = _print(relation, form, None, with_sources=False)
-            remarks = [] if printed else ["no rows" if opened.count("stored_tables") else opened.explain_emptiness()]
+            _run_sql(opened, text or "", filters, form)
         else:
-            result, remarks = answer(opened, statement, filters)
-            shown = statement.limit or ROWS_IN_A_TABLE
-            _print(opened.connection.sql(result.sql), form, shown, with_sources=True)
-            if form == "table" and result.height:
-                remarks.append(_tally(result.height, shown))
+            _run_query(opened, statement, filters, form)
+
+
+def _run_sql(dataset: Dataset, sql: str, filters: Filters, form: str) -> None:
+    from listcrawl.cli.results import print_result
+    from listcrawl.dataset.query.views import run_sql
+
+    with run_sql(dataset, sql, filters) as relation:
+        any_row = print_result(dataset.connection, relation, form, with_sources=False)
+    if not dataset.has_tables():
+        say(dataset.explain_emptiness())
+    elif not any_row:
+        say("no rows")
+
+
+def _run_query(dataset: Dataset, statement: Statement, filters: Filters, form: str) -> None:
+    from listcrawl.cli.results import print_result
+    from listcrawl.dataset.query.answering import answer
+
+    is_capped = form == "table" and statement.limit is None
+    result, remarks = answer(dataset, replace(statement, limit=ROWS_IN_A_TABLE) if is_capped else statement, filters)
+    print_result(dataset.connection, dataset.connection.sql(result.sql), form, with_sources=True)
+    if is_capped and statement.offset + result.height < result.total and result.height:
+        more = "a limit, --format csv or --format jsonl gives more"
+        remarks.append(f"{result.height:,} of {counted(result.total, 'row')}; {more}")
+    elif form == "table" and result.height:
+        remarks.append(counted(result.height, "row"))
     for remark in remarks:
         say(remark)
-
-
-def _tally(height: int, shown: int) -> str:
-    if height <= shown:
-        return counted(height, "row")
-    return f"the first {shown:,} of {counted(height, 'row')}; a limit, --format csv or --format jsonl gives more"
-
-
-def _print(relation: Relation, form: str, table_limit: int | None, with_sources: bool) -> bool:
-    """Whether there was any row."""
-    if form == "jsonl":
-        return _print_json(relation)
-    if form == "csv":
-        return _print_csv(relation, with_sources)
-    return _print_table(relation if table_limit is None else relation.limit(table_limit), with_sources)
-
-
-def _print_table(relation: Relation, with_sources: bool) -> bool:
-    rows = _as_text(relation, "{}" if with_sources else None).fetchall()
-    if rows:
-        print_rows(relation.columns, [line for row in rows for line in _source_lines(row)] if with_sources else rows)
-    return bool(rows)
-
-
-def _source_lines(row: tuple[Any, ...]) -> Iterator[tuple[str | None, ...]]:
-    """The row with its first source, then a line for each other one."""
-    cells, sources = row[:-1], row[-1]
-    if (more := len(sources) - _SOURCES_IN_A_TABLE) > 1:
-        sources = [*sources[:_SOURCES_IN_A_TABLE], f"and {more:,} more"]
-    for position, source in enumerate(sources):
-        yield (*(cells if position == 0 else [None] * len(cells)), source)
-
-
-def _print_csv(relation: Relation, with_sources: bool) -> bool:
-    writer, any_row = csv.writer(data_output(), lineterminator="\n"), False
-    batches = _batches(_as_text(relation, "array_to_string({}, ' ')" if with_sources else None))
-    is_number = [kind.id in _NUMBER_TYPES for kind in relation.types]
-    writer.writerow(map(_safe, relation.columns))
-    for rows in batches:
-        columns = zip(zip(*rows, strict=True), is_number, strict=True)
-        writer.writerows(zip(*(cells if number else map(_safe, cells) for cells, number in columns), strict=True))
-        any_row = True
-    return any_row
-
-
-def _safe(text: str | None) -> str | None:
-    is_plain = not text or (text[0].isalnum() and text.isprintable())
-    return text if is_plain else for_spreadsheet(for_terminal(text or ""))
-
-
-def _print_json(relation: Relation) -> bool:
-    output, any_row = data_output(), False
-    for rows in _batches(relation.set_alias("listcrawl_row").project("to_json(listcrawl_row)")):
-        output.write("".join(f"{line if line.isprintable() else json_for_terminal(line)}\n" for (line,) in rows))
-        any_row = True
-    return any_row
-
-
-def _as_text(relation: Relation, last: str | None) -> Relation:
-    """Every column as DuckDB spells it, but for the last if `last` has other SQL for it."""
-    columns = [f"#{position}::VARCHAR" for position in range(1, len(relation.columns) + 1)]
-    return relation.project(", ".join([*columns[:-1], last.format(f"#{len(columns)}")] if last else columns))
-
-
-def _batches(relation: Relation) -> Iterator[list[tuple[Any, ...]]]:
-    rows = relation.iter_rows()
-    return iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])

@@ -95,7 +95,7 @@ def _print_runs(runs: list[dict[str, Any]]) -> None:
 def _print_examples(dataset: Dataset) -> None:
     if examples := dataset.fetch(f"""
         SELECT table_id, page_title, section[-1], array_to_string(list_transform(columns, lambda c: c.name), ', ')
-        FROM outline ORDER BY confidence DESC NULLS LAST, table_id LIMIT {_EXAMPLES}
+        FROM (FROM tables LIMIT 500) ORDER BY confidence DESC NULLS LAST, table_id LIMIT {_EXAMPLES}
     """):
         print_line()
         print_rows(["some tables", "page", "section", "columns"], examples)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,6 +11,15 @@ import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 
+# DuckDB guesses a dataset's size from its first part, which is empty, and would then hold all of it in a join's hash
+# table. With those two optimizers off, it streams the left side of each join and holds the right.
+_SETTINGS = """
+    SET disabled_optimizers = 'join_order,build_side_probe_side';
+    SET parquet_metadata_cache = true;
+    SET enable_external_file_cache = false;
+    SET enable_progress_bar = false;
+    SET TimeZone = 'UTC'
+"""
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -24,7 +33,7 @@ def connect() -> Iterator[Connection]:
             "temp_directory": spill,
         }
         with duckdb.connect(config=config) as connection:
-            connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+            connection.execute(_SETTINGS)
             yield connection
 
 
@@ -35,6 +44,14 @@ def literal(text: str) -> str:
 
 def identifier(name: str) -> str:
     return '"' + _UNSTORABLE.sub("\ufffd", name).replace('"', '""') + '"'
+
+
+def add_function(
+    connection: Connection, name: str, function: Callable[..., Any], parameters: list[str], result: str
+) -> None:
+    """Let SQL call a Python function, also with nulls."""
+    types = [connection.type(parameter) for parameter in parameters]
+    connection.create_function(name, function, types, connection.type(result), null_handling="special")
 
 
 def load(connection: Connection, name: str, types: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> None:

@@ -77,6 +77,9 @@ class Dataset:
         page_id, revision = literal(record["page_id"]), literal(record["revision"])
         return not self.count(f"superseded WHERE page_id = {page_id} AND revision = {revision}")
 
+    def has_tables(self) -> bool:
+        return bool(self.fetch("SELECT 1 FROM tables LIMIT 1"))
+
     def explain_emptiness(self) -> str:
         """Why there are no tables, and what to do about it."""
         if self.count("stored_tables"):
@@ -92,6 +95,7 @@ class Dataset:
         """Take all access to files from DuckDB, for good. Leave to read a part would also be leave to overwrite it."""
         for kind in _KINDS:
             self._attach_through_arrow(kind)
+        self.connection.execute("SET disabled_optimizers = 'build_side_probe_side'")
         self.connection.execute("SET enable_external_access = false; SET lock_configuration = true")
 
     def _attach(self, kind: Kind) -> None:
@@ -112,12 +116,13 @@ class Dataset:
         self.connection.execute(f"CREATE OR REPLACE VIEW stored_{kind} AS FROM arrow_{kind}")
 
     def _find_superseded(self) -> None:
-        revised = (
-            "(FROM stored_pages WHERE page_id IN (SELECT page_id FROM stored_pages GROUP BY 1 HAVING count(*) > 1))"
-        )
         self.connection.execute(f"""
             CREATE TEMP TABLE superseded AS
-            SELECT page_id, revision FROM {revised} EXCEPT SELECT page_id, revision FROM ({newest_records(revised)})
+            WITH revised AS MATERIALIZED (
+                SELECT page_id, revision, status, fetched_at, run_id FROM stored_pages
+                WHERE page_id IN (SELECT page_id FROM stored_pages GROUP BY 1 HAVING count(*) > 1)
+            )
+            SELECT page_id, revision FROM revised EXCEPT SELECT page_id, revision FROM ({newest_records("revised")})
         """)
 
 

@@ -10,7 +10,7 @@ from listcrawl.dataset.reader import Dataset
 Counts = dict[str, int]
 
 CONFIDENCE_STEPS = 10
-SIZE_STEPS = (1, 2, 3, 5, 10, 20, 50, 100)
+SIZE_STEPS = (1, 3, 5, 10, 20, 50)
 """The smallest number of rows in each class of size."""
 _COMMONEST = 15
 
@@ -31,7 +31,6 @@ class Summary:
     rejections: Counts
     columns: Counts
     concepts: Counts
-    types: Counts
     evidence: Counts
     sections: Counts
     sizes: list[int]
@@ -41,11 +40,12 @@ class Summary:
 
 
 def summarize(dataset: Dataset) -> Summary:
-    """Leaves the temporary table `outline`, which has the tables without their rows."""
     dataset.connection.execute("""
         CREATE TEMP TABLE outline AS
-        SELECT table_id, page_title, language, columns, section, confidence, len(lines) AS height FROM tables;
-        CREATE TEMP VIEW headers AS SELECT unnest(columns, recursive := true) FROM outline
+        SELECT language, section[-1] AS heading, confidence, len(offsets) AS height FROM tables;
+        CREATE TEMP TABLE headers AS
+        SELECT c.name, c.concept, c.evidence, count(*) AS columns
+        FROM (SELECT unnest(columns) AS c FROM tables) GROUP BY ALL
     """)
     [(pages, lists)] = dataset.fetch("SELECT count(*), coalesce(sum(list_count), 0) FROM pages")
     [(tables, rows)] = dataset.fetch("SELECT count(*), coalesce(sum(height), 0) FROM outline")
@@ -60,11 +60,10 @@ def summarize(dataset: Dataset) -> Summary:
         statuses=_counts(dataset, "status", "pages"),
         languages=_counts(dataset, "coalesce(language, 'unknown')", "outline"),
         rejections=_counts(dataset, "reason", rejections, weight='"count"'),
-        columns=_counts(dataset, "name", "headers", limit=_COMMONEST),
-        concepts=_counts(dataset, "concept", "headers"),
-        types=_counts(dataset, "type", "headers"),
-        evidence=_counts(dataset, "evidence", "headers"),
-        sections=_counts(dataset, "section[-1]", "outline", limit=_COMMONEST),
+        columns=_counts(dataset, "name", "headers", "columns", limit=_COMMONEST),
+        concepts=_counts(dataset, "concept", "headers", "columns"),
+        evidence=_counts(dataset, "evidence", "headers", "columns"),
+        sections=_counts(dataset, "heading", "outline", limit=_COMMONEST),
         sizes=_histogram(dataset, "height", SIZE_STEPS),
         confidences=_histogram(
             dataset, "confidence", [f"{step / CONFIDENCE_STEPS}::FLOAT" for step in range(CONFIDENCE_STEPS)]

@@ -37,7 +37,7 @@ class Chart(NamedTuple):
 def charts_of(summary: Summary) -> list[Chart]:
     """The charts that have anything to show."""
     tenths = [f"{step / CONFIDENCE_STEPS:.1f}".removeprefix("0") for step in range(CONFIDENCE_STEPS)]
-    sizes = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(SIZE_STEPS)]
+    sizes = [f"{low}–{high - 1}" for low, high in pairwise(SIZE_STEPS)]
     fates = {"kept as tables": summary.tables, **summary.rejections} if summary.lists else {}
     charts = [
         _ranking("What became of the lists", "lists", fates, len(fates)),

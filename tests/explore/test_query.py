@@ -140,7 +140,7 @@ def test_conditions(dataset, text, expected):
     ],
 )
 def test_the_value_in_a_text(text, language, yearly, number):
-    assert (read_loosely(text, language, yearly) or (None, None))[1] == number
+    assert read_loosely(text, language, yearly) == (number and f"n{number}")
 
 
 def test_an_ambiguous_date_is_read_as_its_column_shows(tmp_path):

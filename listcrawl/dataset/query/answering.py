@@ -40,9 +40,7 @@ def choose_tables(dataset: Dataset, statement: Statement | None, filters: Filter
     if not search:
         chosen = f"SELECT table_id, NULL::BIGINT[] AS kept FROM tables WHERE {filters.sql}"
     elif search.statement.condition:
-        chosen = (
-            f"SELECT table_id, list_sort(list(row_index)) AS kept FROM {Rows(search, ()).matching(set())} GROUP BY 1"
-        )
+        chosen = f"SELECT table_id, list_sort(list(row_index)) AS kept FROM ({Rows(search, ()).sql}) GROUP BY 1"
     else:
         chosen = "SELECT table_id, NULL::BIGINT[] AS kept FROM found"
     dataset.connection.execute(f"CREATE TEMP TABLE chosen AS {chosen}")

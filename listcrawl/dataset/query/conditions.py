@@ -60,10 +60,10 @@ class Condition:
             return self._compare(right, _MIRRORED.get(operator, operator), left)
         constant = _constant(right)
         by_text = f"{folded(self._text(left))} {operator} {folded(literal(constant))}"
-        value = ("decimal", constant) if _NUMBER.fullmatch(constant) else read_whole(constant, None)
+        value = f"n{constant}" if _NUMBER.fullmatch(constant) else read_whole(constant, None)
         if not value or (right.is_string and re.match("0[0-9]+$", constant)):
             return by_text
-        by_value = _compare_value(self._measure(left), operator, *value)
+        by_value = _compare_value(self._measure(left), operator, value[0], value[1:])
         return f"coalesce({by_value}, {by_text})" if operator in ("=", "<>") else by_value
 
     def _compare_columns(self, left: Readings, operator: str, right: Readings) -> str:
@@ -83,8 +83,8 @@ def folded(text: str) -> str:
     return f"strip_accents(lower({text}))"
 
 
-def _compare_value(cell: Readings, operator: str, kind: str, value: str) -> str:
-    if kind != "date":
+def _compare_value(cell: Readings, operator: str, tag: str, value: str) -> str:
+    if tag != "d":
         return f"{cell.number} {operator} {literal(value)}::DOUBLE"
     # `March 1994` is no whole date, but it is certainly after 1990-06-01.
     year = int(value[:4])

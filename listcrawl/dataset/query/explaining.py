@@ -13,7 +13,7 @@ _CANDIDATES = 2000
 def explain_no_match(search: Search) -> str:
     """One line about the first step at which nothing was left."""
     dataset = search.dataset
-    if not dataset.count("tables"):
+    if not dataset.has_tables():
         return dataset.explain_emptiness()
     if not dataset.count("passed"):
         return _explain_tests(search)

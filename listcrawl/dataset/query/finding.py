@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 from listcrawl.dataset.connection import load
 from listcrawl.dataset.query.filters import Filters
@@ -15,6 +16,7 @@ from listcrawl.dataset.query.matching import (
 )
 from listcrawl.dataset.query.parsing import Selected, Statement
 from listcrawl.dataset.query.patterns import topic_test
+from listcrawl.dataset.query.readings import MEASURED_CONCEPTS
 from listcrawl.dataset.reader import Dataset
 
 PAGE_FIELDS = {
@@ -26,12 +28,23 @@ PAGE_FIELDS = {
 }
 ROW_TEXT = "row_text"
 """With PAGE_FIELDS, the columns that every table has."""
+_DESCRIBED = "concat(c.name, chr(0), c.concept, chr(0), c.type, chr(0))"
+
+
+class Shape(NamedTuple):
+    """A set of columns that some tables share. `headed` says for each word whether their headings hold it."""
+
+    id: int
+    headers: tuple[Header, ...]
+    measured: list[bool]
+    headed: list[bool]
+    tables: int
 
 
 class Search:
-    """Leaves the temporary table `found`: each table's id, its `place` in the order of results, and its `picks`.
+    """Leaves the temporary table `found`: each table's id, its `place` in the order of results, and its picks.
 
-    A pick is the position, from 1, of the column for one of `words`; 0 stands for the numbers of an `ol`.
+    `pick_N` is the position, from 1, of the column for the Nth of `words`; 0 stands for the numbers of an `ol`.
     """
 
     def __init__(self, dataset: Dataset, statement: Statement, filters: Filters) -> None:
@@ -46,6 +59,7 @@ class Search:
         self.words = list(dict.fromkeys(self.required + [word for word in sorted_by if not is_built_in(word)]))
         self.matches: Counter[str] = Counter()
         """How many of the tables that pass `tests` have each word's column."""
+        self._measured: Counter[str] = Counter()
         self._selected = len(set(selected).intersection(self.required))
         self._shapes = self._read_shapes()
         self.star = [] if selected else self._star()
@@ -55,41 +69,42 @@ class Search:
     @property
     def shape_counts(self) -> Counter[tuple[Header, ...]]:
         counts: Counter[tuple[Header, ...]] = Counter()
-        for _, headers, _, count in self._shapes:
-            counts[headers] += count
+        for shape in self._shapes:
+            counts[shape.headers] += shape.tables
         return counts
 
     def pick_of(self, word: str, selected: bool) -> int:
-        """The word's position in `picks`, from 1. The columns of `*` come after `words`."""
+        """The N of the word's `pick_N`. The columns of `*` come after `words`."""
         if selected and self.star and word in self.star:
             return len(self.words) + self.star.index(word) + 1
         return self.words.index(word) + 1
 
-    def _read_shapes(self) -> list[tuple[int, tuple[Header, ...], list[bool], int]]:
-        """Tables far outnumber their distinct sets of columns, so only those are matched."""
-        headed = ", ".join(topic_test(word) if is_specific(word) else "false" for word in self.words)
+    def is_measured(self, word: str) -> bool:
+        """Whether the word's columns sort by value. Titles sort as text, though some are `1984` or `Apollo 13`."""
+        return self._measured[word] * 2 >= self.matches[word] > 0
+
+    def _read_shapes(self) -> list[Shape]:
+        """Tables far outnumber their distinct sets of columns, so only those are matched.
+
+        A shape is stored as one text, which DuckDB copies and groups much faster than lists.
+        """
+        headed = [topic_test(word) if is_specific(word) else "false" for word in self.words]
+        flags = ", ".join(f"if({flag}, 'y', 'n')" for flag in ["positions NOTNULL", *headed])
         self.dataset.connection.execute(f"""
             CREATE TEMP TABLE passed AS
-            SELECT table_id, row_number() OVER (ORDER BY page_title, url, source, revision, list_index) AS place,
-                list_transform(columns, lambda c: coalesce(c.name, '')) AS names,
-                list_transform(columns, lambda c: coalesce(c.concept, '')) AS concepts,
-                positions IS NOT NULL AS numbered, [{headed}]::BOOLEAN[] AS headed
+            SELECT table_id, page_title, page_id, revision, list_index, concat(
+                array_to_string(list_transform(columns, lambda c: {_DESCRIBED}), ''), {flags}
+            ) AS shape
             FROM tables WHERE {" AND ".join(self.tests.values()) or "true"};
-            CREATE TEMP TABLE shapes AS
-            SELECT names, concepts, numbered, headed, list({{table_id: table_id, place: place}}) AS members
-            FROM passed GROUP BY ALL
+            CREATE TEMP TABLE shapes AS SELECT shape, count(*) AS tables FROM passed GROUP BY 1
         """)
-        shapes = self.dataset.fetch("SELECT rowid, names, concepts, numbered, headed, len(members) FROM shapes")
-        return [
-            (shape, (*map(Header, names, concepts), *[Header("", "")] * numbered), headed, count)
-            for shape, names, concepts, numbered, headed, count in shapes
-        ]
+        return [_shape(*found) for found in self.dataset.fetch("SELECT rowid, shape, tables FROM shapes")]
 
     def _star(self) -> list[str]:
         counts: Counter[tuple[Header, ...]] = Counter()
-        for _, headers, headed, count in self._shapes:
-            if self._is_complete(choose_columns(headers, self.words, headed, 0, Fit.POSITION)):
-                counts[headers] += count
+        for shape in self._shapes:
+            if self._is_complete(choose_columns(shape.headers, self.words, shape.headed, 0, Fit.POSITION)):
+                counts[shape.headers] += shape.tables
         return [name for name in commonest_columns(counts) if not is_built_in(name)]
 
     def _star_selection(self) -> tuple[Selected, ...]:
@@ -99,20 +114,39 @@ class Search:
         return None not in positions[: len(self.required)]
 
     def _pick_columns(self) -> None:
-        star, picked = self.star[:MAX_STAR_COLUMNS], []
-        for shape, headers, headed, count in self._shapes:
-            positions = choose_columns(headers, self.words, headed, self._selected, Fit.POSITION)
-            for word, position in zip(self.words, positions, strict=True):
-                self.matches[word] += 0 if position is None else count
+        star = self.star[:MAX_STAR_COLUMNS]
+        names = [f"pick_{number}" for number in range(1, len(self.words) + len(star) + 1)]
+        picked = []
+        for shape in self._shapes:
+            positions = choose_columns(shape.headers, self.words, shape.headed, self._selected, Fit.POSITION)
+            self._count_matches(shape, positions)
             if self._is_complete(positions):
-                positions += choose_columns(headers, star, [False] * len(star), len(star), Fit.TRANSLATION)
-                picks = [None if at is None else at + 1 if headers[at].name else 0 for at in positions]
-                picked.append({"shape": shape, "picks": picks})
-        load(self.dataset.connection, "picked", {"shape": "BIGINT", "picks": ["INTEGER"]}, picked)
+                positions += choose_columns(shape.headers, star, [False] * len(star), len(star), Fit.TRANSLATION)
+                picks = [None if at is None else at + 1 if shape.headers[at].name else 0 for at in positions]
+                picked.append({"id": shape.id, **dict(zip(names, picks, strict=True))})
+        load(self.dataset.connection, "picked", dict.fromkeys(["id", *names], "INTEGER"), picked)
         self.dataset.connection.execute("""
             CREATE TEMP TABLE found AS
-            SELECT unnest(members, recursive := true), picks FROM shapes JOIN picked ON shapes.rowid = picked.shape
+            SELECT table_id, row_number() OVER (ORDER BY page_title, page_id, revision, list_index) AS place, picked.*
+            FROM passed JOIN shapes USING (shape) JOIN picked ON shapes.rowid = picked.id
         """)
+
+    def _count_matches(self, shape: Shape, positions: list[int | None]) -> None:
+        for word, position in zip(self.words, positions, strict=True):
+            if position is not None:
+                self.matches[word] += shape.tables
+                self._measured[word] += shape.tables * shape.measured[position]
+
+
+def _shape(shape_id: int, text: str, tables: int) -> Shape:
+    *fields, flags = text.split("\0")
+    columns = [fields[start : start + 3] for start in range(0, len(fields), 3)]
+    is_numbered, *headed = (flag == "y" for flag in flags)
+    if is_numbered:
+        columns.append(["", "", "integer"])
+    headers = tuple(Header(name, concept) for name, concept, _ in columns)
+    measured = [kind != "string" or concept in MEASURED_CONCEPTS for _, concept, kind in columns]
+    return Shape(shape_id, headers, measured, headed, tables)
 
 
 def is_built_in(word: str) -> bool:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from listcrawl.core.label.names import Name, _phrases, subjects_of
+from listcrawl.core.label.names import Name, headings_of, subjects_of
 from listcrawl.core.label.stop_words import STOP_WORDS
 from listcrawl.core.label.words import fold, stem
 from listcrawl.dataset.connection import literal
@@ -47,10 +47,6 @@ def _heading_test(phrase: str) -> str:
 
 def _senses(phrase: str) -> list[Name]:
     return [*meanings(phrase), *subjects_of(phrase)]
-
-
-def headings_of(name: Name) -> list[str]:
-    return [heading for heading, subjects in _phrases("subjects.txt").items() if name in subjects]
 
 
 def _words_for(names: Iterable[Name]) -> list[str]:

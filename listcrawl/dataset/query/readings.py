@@ -1,4 +1,7 @@
-"""A cell's value, for comparing and sorting, as its page's language spells it."""
+"""A cell's value, read as its page's language spells it, and spelled one way for all languages.
+
+A letter says what a value is: `n1234.5` is a number, `d1994-03-12` a date, and `t235` a duration in seconds.
+"""
 
 import re
 from collections.abc import Sequence
@@ -27,40 +30,34 @@ _MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def read_column(cells: Sequence[str | None], column_type: str, language: str | None) -> list[str | None]:
-    """A typed column's values in one spelling for all languages: `1234.5`, `1994-03-12`, and durations in seconds."""
-    return [_plain(value) for value in convert_cells(cells, column_type, language)]
+    return [_tagged(value) for value in convert_cells(cells, column_type, language)]
 
 
-def read_whole(text: str, language: str | None) -> tuple[str, str] | None:
-    """The type and the plain spelling of a text that is one value and nothing else."""
-    column_type = infer_type([text], language) if text else "string"
-    value = read_column([text], column_type, language)[0]
-    return (column_type, value) if value else None
+def read_whole(text: str, language: str | None) -> str | None:
+    """The value of a text that is one value and nothing else."""
+    return read_column([text], infer_type([text], language), language)[0] if text else None
 
 
-def read_loosely(text: str, language: str | None, yearly: bool) -> tuple[str, str] | None:
+def read_loosely(text: str, language: str | None, yearly: bool | None) -> str | None:
     """The value in a cell of a text column: the first year of `1991–95`, or the amount of `US$ 2,7 milhões`."""
-    if whole := read_whole(text, language):
-        return whole
-    number = _first_year(text) if yearly else _only_number(text, language)
-    return ("decimal", number) if number else None
+    return read_whole(text, language) or (_first_year(text) if yearly else _only_number(text, language))
 
 
 def _first_year(text: str) -> str | None:
     if before_christ := _BEFORE_CHRIST.search(text):
-        return f"-{before_christ[1]}"
+        return f"n-{before_christ[1]}"
     year = _YEAR.search(text) or _EARLY_YEAR.search(text)
-    return year[0] if year else None
+    return f"n{year[0]}" if year else None
 
 
 def _only_number(text: str, language: str | None) -> str | None:
     match = _ONE_NUMBER.fullmatch(text)
     whole = match and read_whole(match[2] + match[3], language)
-    if not match or not whole or whole[0] not in ("integer", "decimal"):
+    if not match or not whole or whole[0] != "n":
         return None
     is_money = bool(_CURRENCY.search(text))
     words = re.findall(r"\w+", fold(match[4]))[:2]
-    return _plain(Decimal(whole[1]) * prod(_scale(word, is_money) for word in words))
+    return _tagged(Decimal(whole[1:]) * prod(_scale(word, is_money) for word in words))
 
 
 def _scale(word: str, is_money: bool) -> int:
@@ -69,10 +66,10 @@ def _scale(word: str, is_money: bool) -> int:
     return next((scale for pattern, scale in _SCALES.items() if pattern.fullmatch(word)), _MONEY_SCALES.get(word, 1))
 
 
-def _plain(value: Value | None) -> str | None:
+def _tagged(value: Value | None) -> str | None:
     if value is None or isinstance(value, str):
         return None
-    if isinstance(value, int | date):
-        return str(value)
-    digits = f"{value.total_seconds():.3f}" if isinstance(value, timedelta) else f"{value:f}"
+    if isinstance(value, date):
+        return f"d{value}"
+    digits = f"t{value.total_seconds():.3f}" if isinstance(value, timedelta) else f"n{Decimal(value):f}"
     return digits.rstrip("0").rstrip(".") if "." in digits else digits

@@ -8,7 +8,7 @@ import duckdb
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.dataset.query.filters import Filters
-from listcrawl.dataset.query.rows import add_readers, column_values
+from listcrawl.dataset.query.values import add_readers, cell_value, column_values, day_of, number_of
 from listcrawl.dataset.reader import Dataset
 
 _VIEWS = "the views are tables, columns, cells and pages, and `describe cells` lists the fields of one"
@@ -58,14 +58,15 @@ def _create_views(dataset: Dataset, filters: Filters) -> None:
         ), sliced AS (
             SELECT *, list_transform(rows, lambda r: r[column_index + 1]) AS texts FROM by_column
         ), converted AS (
-            SELECT *, {column_values("texts", "header.type")} AS plain FROM sliced
+            SELECT *, {column_values("texts", "header.type")} AS all_values, header.type = 'integer' AS is_integer
+            FROM sliced
         ), by_cell AS (
-            SELECT *, unnest(range(len(texts))) AS row_index FROM converted
+            SELECT *, unnest(range(len(texts))) AS row_index, unnest(texts) AS value FROM converted
+        ), valued AS (
+            SELECT *, {cell_value("value", "is_integer", "all_values")} AS tagged FROM by_cell
         )
-        SELECT table_id, row_index, column_index, header.name, header.concept, header.type,
-            texts[row_index + 1] AS value,
-            (CASE WHEN header.type <> 'date' THEN plain[row_index + 1] END)::DOUBLE AS number,
-            (CASE WHEN header.type = 'date' THEN plain[row_index + 1] END)::DATE AS date,
+        SELECT table_id, row_index, column_index, header.name, header.concept, header.type, value,
+            if(header.type = 'date', NULL, {number_of("tagged")}) AS number, {day_of("tagged")} AS date,
             links[row_index + 1][column_index + 1] AS link, {_PAGE}
-        FROM by_cell
+        FROM valued
     """)
