@@ -75,7 +75,8 @@ def _store_all(
                 else:
                     run.add(entry)
         done += progress
-        on_progress(min(done / total, 1) if total else None, run.log.pages_seen, run.log.stored.tables)
+        # Readers run ahead of their pages, so only the end of the work says that all is done.
+        on_progress(min(done / total, 0.99) if total else None, run.log.pages_seen, run.log.stored.tables)
 
 
 def _pool(asked: Collection, lookups: Lookups, run: Run, client: Any) -> Pool[PageEntry | None]:

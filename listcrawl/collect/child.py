@@ -76,7 +76,8 @@ def _serve(connection: socket.socket, stream: BufferedRWPair, position: Position
     requests.register(connection, select.POLLIN)
     # Leaving when idle frees a Dask worker's memory after its client was killed.
     while requests.poll(IDLE_SECONDS * 1000):
-        send(stream, _do(task, *pickle.load(stream), position, timeout))
+        job, verdicts = pickle.load(stream)
+        send(stream, _do(task, job, verdicts, position, timeout))
 
 
 def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:

@@ -32,7 +32,8 @@ def connect(address: str) -> Any:
     except ImportError:
         raise ListcrawlError("--scheduler needs Dask: pip install 'listcrawl[dask]'") from None
     # A lost scheduler is reported by us, in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", message="Sending large graph")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -23,7 +23,7 @@ from listcrawl.dataset.writer import Writer, pages_in
 Rewrite = Callable[[list[Record]], list[Record]]
 """Takes the records of one page's tables, and returns one for each."""
 
-PART_BYTES = 64 * 1024 * 1024
+PART_BYTES = 56 * 1024 * 1024
 _ROW_GROUP_BYTES = 16 * 1024 * 1024
 
 

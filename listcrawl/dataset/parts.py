@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 
 from listcrawl.dataset.schema import from_json
 
-ROW_GROUP_BYTES = 2 * 1024 * 1024
+ROW_GROUP_BYTES = 1024 * 1024
 
 
 class OpenPart:

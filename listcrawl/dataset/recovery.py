@@ -8,7 +8,8 @@ SET_ASIDE = "uncommitted"
 
 def find_orphans(storage: Storage, committed: list[str]) -> tuple[list[str], list[str]]:
     """The files in `tables` with no `pages` part: ours, and other people's. Raises where writing would do harm."""
-    ours, foreign = [], []
+    ours: list[str] = []
+    foreign: list[str] = []
     for name in sorted(set(storage.parts("tables")).difference(committed)):
         (ours if storage.is_ours("tables", name) else foreign).append(name)
     if not committed:

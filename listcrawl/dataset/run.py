@@ -20,7 +20,8 @@ from listcrawl.dataset.writer import Writer
 
 # A page is on disk within 30 seconds, even where the commit itself takes a few.
 PART_SECONDS = 25.0
-PART_BYTES = 16 * 1024 * 1024
+# The open part is in memory, in a buffer that would double at 8 MB.
+PART_BYTES = 7 * 1024 * 1024
 
 
 class Run:

@@ -126,7 +126,9 @@ def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[str
             for pages in storage.read("pages", batch):
                 stored.count_all(pages)
     report = {**report, "outcome": "killed", "failure": "the run ended without finishing its report"}
-    report |= _counts(stored, report.get("counts", {}).get("skipped", 0), Counter(report.get("unrecorded")))
+    # In a compacted copy its parts have other names, and the counts of its last commit are the best there are.
+    if stored.pages:
+        report |= _counts(stored, report.get("counts", {}).get("skipped", 0), Counter(report.get("unrecorded")))
     storage.put_report(report)
     return report
 

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import resource
 import signal
 from contextlib import suppress
@@ -22,6 +23,11 @@ from tests.collect.samples import (
     worker_at,
 )
 from tests.dataset.samples import count_in_every_reader, records, reports
+
+
+def heed_ctrl_c():
+    """A shell starts its background jobs, and so perhaps these tests, with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -116,11 +122,10 @@ def test_a_stopped_run_leaves_no_worker_or_lock_and_the_same_command_completes_i
     gate = tmp_path / "gate"
     source = bundle(tmp_path / "in", range(200), {130: f"hang {gate}"})
     arguments = (source, "--output", output, "--workers", 2)
-    with collecting(*arguments, env={"TEST_PART_SECONDS": "0.05"}) as process:
+    with collecting(*arguments, env={"TEST_PART_SECONDS": "0.05"}, preexec_fn=heed_ctrl_c) as process:
         worker_at(gate)
         wait_until(lambda: len(records(output, "pages")) == 128)
         workers = psutil.Process(process.pid).children()
-        process.send_signal(stop)
         process.send_signal(stop)
         assert process.wait(60) == status
         wait_until(lambda: all(map(has_ended, workers)))
@@ -190,7 +195,7 @@ def test_a_terminal_shows_the_rate_and_the_time_left(tmp_path, output):
         with suppress(OSError), os.fdopen(ours, "rb", 0) as terminal:
             while chunk := terminal.read(4096):
                 shown += chunk
-    assert b"pages/s, 0:00:00 left" in shown
+    assert re.search(rb"pages/s, 0:00:\d\d left", shown)
     assert b"Stored 3 tables" in shown
 
 

@@ -19,7 +19,7 @@ from tests.collect.samples import (
     worker_at,
 )
 from tests.collect.tasks import Echo
-from tests.dataset.samples import records
+from tests.dataset.samples import records, reports
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
 
@@ -75,6 +75,19 @@ def test_a_cluster_without_workers_is_given_up(monkeypatch):
         pytest.raises(ListcrawlError, match="no worker"),
     ):
         pool.submit(cluster.Job()).result()
+
+
+def test_a_scheduler_that_goes_away_fails_the_run_in_one_line(tmp_path):
+    source, output = bundle(tmp_path / "in", range(3)), tmp_path / "output"
+    with (
+        distributed.LocalCluster(n_workers=0, **LOOPBACK) as empty,
+        collecting(source, "--output", output, "--scheduler", empty.scheduler_address) as process,
+    ):
+        wait_until(lambda: len(empty.scheduler.tasks) == 2)
+        empty.close()
+        messages = process.communicate(timeout=120)[1]
+    assert (process.returncode, messages.count("\n"), reports(output)[0]["outcome"]) == (1, 1, "failed")
+    assert messages.startswith("listcrawl: the Dask cluster failed")
 
 
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):

@@ -85,5 +85,6 @@ def test_a_signal_waits_for_the_page_that_is_being_stored():
     steps = []
     with Stopping() as stopping, pytest.raises(KeyboardInterrupt, match="SIGTERM"), stopping.held():
         os.kill(os.getpid(), signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)
         steps.append("stored")
     assert steps == ["stored"]

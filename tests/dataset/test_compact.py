@@ -79,3 +79,12 @@ def test_a_source_that_is_no_dataset_is_named_and_nothing_is_made(tmp_path):
     with pytest.raises(ListcrawlError, match="nowhere is not a listcrawl dataset"):
         copy_dataset(tmp_path / "nowhere", tmp_path / "copy")
     assert not (tmp_path / "copy").exists()
+
+
+def test_the_copied_report_of_an_unfinished_run_keeps_its_counts(tmp_path):
+    with start(tmp_path / "source") as run:
+        run.add(page("a"))
+        run.commit()
+        copy_dataset(tmp_path / "source", tmp_path / "copy")
+    store(tmp_path / "copy")
+    assert reports(tmp_path / "copy")[0]["counts"]["tables"] == 1
