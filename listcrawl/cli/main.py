@@ -3,8 +3,10 @@
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import click
+from click.exceptions import NoArgsIsHelpError
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.escape import for_terminal
@@ -33,12 +35,25 @@ def cli() -> None:
 
 def main() -> None:
     """Exit with 0 when done, 1 after a failure and 2 after wrong usage, with one line that names the cause."""
+    # The matrices are tiny: more threads would only lengthen start-up and take cores from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        cli(prog_name="listcrawl")
+        sys.exit(cli(prog_name="listcrawl", standalone_mode=False))
+    except NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        _fail("interrupted", 1)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
     except (ListcrawlError, OSError) as error:
-        click.echo(f"listcrawl: {for_terminal(_describe(error))}", err=True)
-        _drop_unwritable_output()
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        _fail(_describe(error), 2 if isinstance(error, UsageError) else 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"listcrawl: {for_terminal(message)}", err=True)
+    _drop_unwritable_output()
+    sys.exit(status)
 
 
 def _describe(error: Exception) -> str:
