@@ -15,6 +15,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from listcrawl.core.parse.charsets import charset_named
 from listcrawl.core.parse.decode import decode
 
 LANGUAGES = {
@@ -24,15 +25,16 @@ LANGUAGES = {
     "cp1251": "ru uk bg sr-ec be",
     **dict.fromkeys(("koi8-r", "cp866", "iso8859-5"), "ru"),
     **dict.fromkeys(("cp1253", "iso8859-7"), "el"),
-    **dict.fromkeys(("shift_jis", "euc_jp"), "ja"),
+    **dict.fromkeys(("shift_jis", "euc-jp"), "ja"),
     **{"koi8-u": "uk", "cp1254": "tr", "cp1255": "he", "cp1256": "ar fa", "iso8859-6": "ar", "cp1257": "lt lv et"},
-    **{"cp874": "th", "gbk": "zh-hans", "big5": "zh-hant", "euc_kr": "ko"},
+    **{"cp874": "th", "gbk": "zh-hans", "big5": "zh-hant", "euc-kr": "ko"},
 }
+CANDIDATES = [charset_named(name) for name in LANGUAGES]
 WRONG = ("utf-8", "iso-8859-1", "koi8-r", "shift_jis", "windows-1251", "iso-8859-2", "gb2312")
 DETECTORS: dict[str, Callable[..., str]] = {
-    "chardet": lambda module, text: module.detect(text, include_encodings=LANGUAGES, compat_names=False)["encoding"],
+    "chardet": lambda module, text: module.detect(text, include_encodings=CANDIDATES, compat_names=False)["encoding"],
     "chardetng_py": lambda module, text: module.detect(text),
-    "charset_normalizer": lambda module, text: module.from_bytes(text, cp_isolation=list(LANGUAGES)).best().encoding,
+    "charset_normalizer": lambda module, text: module.from_bytes(text, cp_isolation=CANDIDATES).best().encoding,
     "cchardet": lambda module, text: module.detect(text)["encoding"],
 }
 

@@ -16,6 +16,7 @@ _INPUT_BYTES = 1 << 15
 _SALVAGE_STEP = 64
 _ZlibError: Any = zlib_ng.error  # The stubs mistake it for an instance.
 _CORRUPT = "the compressed data is corrupt"
+_CORRUPT_EARLIER = f"{_CORRUPT}, and pages read from it before this point may be garbled"
 
 
 def gunzip(packed: Stream) -> Chunks:
@@ -35,7 +36,7 @@ def _member(packed: Stream) -> Generator[bytes, None, str | None]:
     """Yields one member's data, and returns what went wrong, if anything."""
     inflater: Any = zlib_ng.decompressobj(wbits=31)
     # The checksum comes last. Holding the end back until then keeps a record that fails it from looking whole.
-    held = b""
+    held, cause = b"", _CORRUPT
     while not inflater.eof:
         data, before = packed.peek(_INPUT_BYTES), inflater.copy()
         try:
@@ -43,14 +44,14 @@ def _member(packed: Stream) -> Generator[bytes, None, str | None]:
         except _ZlibError:
             yield (held + _salvage(before, data))[:-_SALVAGE_STEP]
             packed.read(1)
-            return _CORRUPT
+            return cause
         if not data and not unpacked:
             yield held
             return packed.clear_fault() or CUT_SHORT
         packed.read(len(data) - len(inflater.unused_data if inflater.eof else inflater.unconsumed_tail))
         if unpacked:
             yield held
-            held = unpacked
+            held, cause = unpacked, _CORRUPT_EARLIER if held else cause
     yield held
     return None
 

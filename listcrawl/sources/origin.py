@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from listcrawl.core.model import Page, Status
 
 
-
 @dataclass(frozen=True, slots=True)
 class Origin:
     """A file, or a member of a tar file. `named` is whether the user asked for it by name, and so expects pages."""

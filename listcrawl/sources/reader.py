@@ -14,7 +14,7 @@ from listcrawl.sources.files import STDIN, FoundFile, OnBytes, PathLike, file_si
 from listcrawl.sources.gunzip import gunzip
 from listcrawl.sources.origin import Origin, storable
 from listcrawl.sources.responses import split_response, with_body
-from listcrawl.sources.sniff import HEAD_BYTES, Format, format_of, holds_markup, other_format
+from listcrawl.sources.sniff import HEAD_BYTES, NO_PAGES, Format, format_of, holds_markup, other_format
 from listcrawl.sources.stream import Fault, Stream
 from listcrawl.sources.trec import read_trec
 from listcrawl.sources.warc import read_arc, read_warc
@@ -131,7 +131,7 @@ def _read_single_page(stream: Stream, origin: Origin, kind: Format | None) -> Pa
     if cause := stream.clear_fault():
         return origin.refuse(page, "damaged", cause)
     if kind is None and not holds_markup(body):
-        return origin.refuse(page, "not_html", "this is not HTML, nor an archive of pages")
+        return origin.refuse(page, "not_html", NO_PAGES)
     if body.startswith(b"HTTP/"):
         # As `curl --include` saves a page.
         _, fields, body = split_response(body)

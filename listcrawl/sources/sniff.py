@@ -8,6 +8,7 @@ from listcrawl.sources.gunzip import GZIP_MAGIC
 
 Format = Literal["gzip", "tar", "zim", "warc", "arc", "trec", "dump", "html"]
 HEAD_BYTES = 1 << 16
+NO_PAGES = "this is not HTML, nor an archive of pages"
 
 _PREAMBLE = rb"(?>(?:\xef\xbb\xbf|[\s\0]++|<!--.*?-->|<\?[^>]*>)*)"
 _TAG_NAMES = (
@@ -36,12 +37,14 @@ _RECORDS: dict[Format, re.Pattern[bytes]] = {
 _ONLY_PREAMBLE = re.compile(rb"(?!\0)" + _PREAMBLE + rb"(?:<!--|\Z)", re.DOTALL)
 _XML_ROOT = re.compile(_PREAMBLE + rb"<(?:!doctype\s+)?(?:svg|rss|feed|rdf:|urlset|xsl:|mediawiki)", re.DOTALL | re.I)
 _CODE_OR_MARKDOWN = re.compile(rb"""[`{]|\A\s*(?:#+ |#!|/[/*]|\[)|["']\s*\Z""")
-_OTHER_PACKINGS = {
-    b"PK\3\4": "zip",
-    b"BZh9": "bzip2",
-    b"\xfd7zXZ": "xz",
-    b"(\xb5/\xfd": "zstd",
-    b"\x1f\x9d": "compress",
+_OTHER_FORMATS = {
+    rb"PK\x03\x04": "a zip file; unpack it first",
+    rb"BZh[1-9]1AY": "a bzip2 file; unpack it first",
+    rb"\xfd7zXZ": "an xz file; unpack it first",
+    rb"\(\xb5/\xfd": "a zstd file; unpack it first",
+    rb"\x1f\x9d": "a compress (.Z) file; unpack it first",
+    rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"': "JSON, but not an Enterprise dump with one article a line",
+    rb"<mediawiki ": "an XML dump, which holds wikitext; use an Enterprise HTML dump or a ZIM file",
 }
 _DOCUMENT = re.compile(rb"[\r\n]<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE)
 _LIST_ROW = re.compile(rb"<li[\s>]", re.IGNORECASE)
@@ -59,11 +62,11 @@ def format_of(head: bytes) -> Format | None:
 
 
 def other_format(head: bytes) -> str | None:
-    """What to tell someone who names a binary file that is in none of our formats; None for text."""
-    for magic, name in _OTHER_PACKINGS.items():
-        if head.startswith(magic):
-            return f"this is a {name} file; unpack it first"
-    return "this is not HTML, nor an archive of pages" if is_binary(head) else None
+    """What to tell someone who names a file that is in none of our formats; None if it may yet be a page."""
+    for opening, description in _OTHER_FORMATS.items():
+        if re.match(opening, head):
+            return f"this is {description}"
+    return NO_PAGES if is_binary(_narrow(head)) else None
 
 
 def looks_like_html(head: bytes) -> bool:

@@ -42,6 +42,7 @@ def read_trec(stream: Stream, origin: Origin) -> Iterator[Page]:
         if stream.peek(len(_CLOSE)) == _CLOSE:
             text += stream.read(len(_CLOSE))
             stream.read(_filler_length(stream.peek(4096)))
+            stream.read_to(_START, 0)
         if close := _find_close(text):
             yield _page(text[: close.start(1)], position, origin)
             yield from _leftover(position + close.end(1), text[close.end(1) :], stream, origin)

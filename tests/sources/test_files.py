@@ -72,6 +72,7 @@ def test_a_page_saved_with_its_http_header(read):
 def test_a_named_file_that_holds_no_page_is_reported(read):
     assert outline(read(NOT_PAGES["logo.png"]) + read(NOT_PAGES["README"])) == ["not_html", "not_html"]
     assert "zip file; unpack it first" in read(b"PK\3\4" + html())[0].detail
+    assert "one article a line" in read(b'[{\n "article_body": {\n "html": "<ul><li>a</ul>"}}]')[0].detail
 
 
 def test_info_is_skipped_in_a_trec_collection_only(tmp_path):

@@ -2,6 +2,7 @@ import gzip
 import io
 import subprocess
 import sys
+from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
@@ -107,3 +108,10 @@ def test_one_page_needs_no_heavy_library():
     heavy = {"scrapy", "pandas", "pyarrow", "duckdb", "chardet", "ssl"}
     script = f"import sys, listcrawl.cli.extract; listcrawl.read_lists({TEXT!a}); print(sys.modules.keys() & {heavy})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs/extracting.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    assert names["frame"].shape == (3, 3)

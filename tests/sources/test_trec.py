@@ -37,6 +37,7 @@ def test_a_record_says_what_its_header_says(read, tmp_path):
         (b"text/html 7", b"text/html 99999"),
         (b"</DOC>\n", b""),
         (b"</DOC>\n", b"</DOC>\n<!-- a note -->\n\0\0"),
+        pytest.param(b"</DOC>\n", b"</DOC>" + bytes(6000), id="padding"),
         (b"<DOC>\n", b""),
         (b"<DOCNO>", b""),
         (b"</DOCNO>", b""),
