@@ -48,7 +48,7 @@ def measure_auto(out_of_fold: Path) -> dict[str, Figures]:
 
 def markdown(results: Results) -> str:
     """A row for each segmenter: `cell_f` on each collection, and `tables` on the whole gold set."""
-    collections = list(results["auto"])
+    collections = list(next(iter(results.values())))
     rows = [["segmenter", *collections, f"`tables`, {ALL_GOLD}"], ["---", *["---:"] * (len(collections) + 1)]]
     for name, figures in results.items():
         values = [*(figures[collection]["cell_f"] for collection in collections), figures[ALL_GOLD]["tables"]]

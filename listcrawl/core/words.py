@@ -9,11 +9,14 @@ from functools import cache
 # that a phrase of any length is found inside a sentence.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff\ud800-\udfff]")
+# Splitting into words and joining them again would take ten times the memory of a long text.
+_ODD_SPACING = re.compile(r"\s{2,}|[^\S ]")
 
 
 def normalise(text: str) -> str:
     """One spelling for text that looks the same, on one line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text.replace("™", " "))).split())
+    composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text.replace("™", " ")))
+    return _ODD_SPACING.sub(" ", composed).strip()
 
 
 def fold(normalised: str) -> str:

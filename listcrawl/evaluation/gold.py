@@ -88,7 +88,7 @@ def _parse(line: str) -> Any:
 
 def _spans(label: dict[str, Any], lines: list[str]) -> Cells:
     name = "spans" if "spans" in label else "rows"
-    rows = label.get(name)
+    rows: Any = label.get(name)
     _require(rows is not None, "a record list needs `rows` or `spans`")
     _require(isinstance(rows, list) and len(rows) == len(lines), f"`{name}` must have one entry for each of `lines`")
     same_width = all(isinstance(row, list) and row and len(row) == len(rows[0]) for row in rows)

@@ -17,7 +17,7 @@ from listcrawl.index.writer import add_pages
 
 CORPUS = """<html><table>
 <tr><td>Gull Bros<td>High Tide<tr><td>Heron Films<td>The Lamp<tr><td>Otter<td>Seven Keys
-</table><p>We saw Paper Moons, and Paper Moons again. We saw it. We saw Otter. Paper Moons is long."""
+</table><p>We saw Paper Moons, and Paper Moons again. Paper Moons is long."""
 FILMS = [
     ["High Tide", "Gull Bros", "1953"],
     ["The Lamp", "Heron Films", "1957"],
@@ -30,7 +30,10 @@ JOINED = [" ".join(row) for row in FILMS]
 @pytest.fixture(scope="module")
 def index_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("index")
-    add_pages(folder, [Page(CORPUS.encode(), "corpus"), Page(b"<p>" + b"other words " * 500, "filler")])
+    add_pages(
+        folder,
+        [Page(CORPUS.encode(), "corpus"), Page(b"<p>salt water<p>deep blue sea<p>and so on, and on" * 100, "filler")],
+    )
     return folder
 
 
@@ -53,7 +56,7 @@ def test_the_corpus_divides_what_types_alone_cannot(corpus):
 
 
 def test_the_language_model_alone_finds_phrases(corpus):
-    assert phases(["Paper Moons We saw"], corpus)["split"] == [["Paper Moons", "We saw"]]
+    assert phases(["salt water deep blue sea"], corpus)["split"] == [["salt water", "deep blue sea"]]
 
 
 def test_alignment_splits_a_long_row_again():

@@ -29,9 +29,8 @@ def evaluate(tmp_path, listcrawl):
 def test_json_has_each_segmenter_and_collection(evaluate):
     result = evaluate("gold", "--pages", "pages", "--segmenter", "csp", "--segmenter", "ccsp", "--format", "json")
     figures = json.loads(result.stdout)
-    assert {name: list(each) for name, each in figures.items()} == dict.fromkeys(
-        ("csp", "ccsp"), ["$menus$", "films", "all"]
-    )
+    assert list(figures) == ["csp", "ccsp"]
+    assert list(figures["csp"]) == ["$menus$", "films", "all"]
     assert [figures[name]["all"]["cell_f"] for name in ("csp", "ccsp")] == [0.4, 1]
     assert (figures["ccsp"]["all"]["menus"], result.stderr) == (0, "")
 

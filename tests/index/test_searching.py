@@ -32,7 +32,7 @@ def test_portuguese_patterns(index_of, language):
 
 
 def test_stop_words_numbers_and_the_values_own_words_are_no_labels(index_of):
-    index = index_of(a="<p>The 3 towns of 1990s New Oslo and York")
+    index = index_of(a="<p>The 3 towns of 1990s New Oslo em York")
     assert [term.label for term in select_labels(["Oslo", "New York", None], index, "en")] == ["towns"]
 
 

@@ -55,7 +55,8 @@ def select_labels(values: Sequence[str | None], search: Search, language: str | 
     code = (language or "").lower().replace("_", "-").partition("-")[0]
     languages = [code] if code in STOP_WORDS else list(_DEFINING)
     excluded = {word for value in set(values) if value for word in words_of(value)}
-    excluded.update(STOP_WORDS["en"], *(STOP_WORDS[each] for each in languages))
+    # A name is found in pages of other languages too, and their commonest words would win.
+    excluded.update(*(STOP_WORDS[each] for each in (*languages, *_DEFINING)))
     scores: dict[str, float] = defaultdict(float)
     for query in _queries([value for value in sample_values(values) if search.count([value])], languages):
         for words in map(words_of, search.snippets(query.phrase, SNIPPETS_PER_QUERY)):

@@ -11,6 +11,8 @@ from listcrawl.core.model import Cells, Row
 from listcrawl.core.segment.listextract.phases import Phases, Record
 from listcrawl.core.segment.listextract.settings import Settings
 
+__all__ = ["OUR_READING", "ScoredCells", "Settings", "run_phases", "split"]
+
 OUR_READING = Settings()
 
 
