@@ -1,7 +1,7 @@
 """Labelled lists, read again from the pages in ../shared.
 
 The labels are the gold set's and ours (`labels/*.jsonl`), both model-labelled. Ours hold no text of a page: each names
-its list by the page and a hash of the first rows, and gives the cells as offsets.
+its list by the page and a hash of the first rows, and gives the cells as offsets. Lists of our own writing come last.
 """
 
 import json
@@ -16,6 +16,7 @@ from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Cells, PageEvidence, PageInfo
 from listcrawl.core.parse import parse_page
 from listcrawl.sources import read_file
+from scripts.training.own_lists import WRITTEN, read_written
 from scripts.training.paths import BUILD, LABELS, ROOT, SHARED
 
 LABELLED_ROWS = 8
@@ -57,7 +58,7 @@ def load_examples() -> list[Example]:
         draft = cache.with_suffix(".draft")
         draft.write_bytes(pickle.dumps(list(_read_examples(files))))
         draft.replace(cache)
-    return pickle.loads(cache.read_bytes())
+    return pickle.loads(cache.read_bytes()) + list(_written_examples())
 
 
 def rows_hash(lines: list[str]) -> str:
@@ -82,6 +83,16 @@ def _read_examples(files: list[Path]) -> Iterator[Example]:
                     yield Example(
                         collection, is_gold, label["fold"], kind, parsed.page, parsed.evidence, candidate, cells, label
                     )
+
+
+def _written_examples() -> Iterator[Example]:
+    for path in sorted(WRITTEN.glob("*.txt")):
+        for k, one in enumerate(read_written(path)):
+            page = PageInfo(f"{path.stem}-{k}", "", path.name, title=one.title, language=one.language)
+            label = {"kind": one.kind, "columns": one.columns, "spans": [[s and list(s) for s in r] for r in one.cells]}
+            yield Example(
+                f"written-{path.stem}", False, k % 5, one.kind, page, PageEvidence(), one.candidate, one.cells, label
+            )
 
 
 def _find(label: Label, lists: tuple[CandidateList, ...]) -> CandidateList | None:

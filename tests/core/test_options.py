@@ -8,7 +8,12 @@ from listcrawl.core.options import Options
 
 
 def test_settings_and_arguments_spell_the_same_options():
-    settings = {"LISTCRAWL_MIN_ROWS": "3", "LISTCRAWL_KEEP_ALL": "Yes", "LISTCRAWL_INDEX": "ix", "LISTCRAWL_LABELLER": ""}
+    settings = {
+        "LISTCRAWL_MIN_ROWS": "3",
+        "LISTCRAWL_KEEP_ALL": "Yes",
+        "LISTCRAWL_INDEX": "ix",
+        "LISTCRAWL_LABELLER": "",
+    }
     assert Options.from_settings(settings.get) == Options.of(min_rows=3, keep_all=True, index=Path("ix"))
 
 

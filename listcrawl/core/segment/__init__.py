@@ -1,28 +1,42 @@
-"""The third stage: rows become cells."""
+"""The third stage: rows become cells. A segmenter's code and data are loaded only when it is used."""
 
 from dataclasses import replace
 
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
-from listcrawl.core.model import CandidateList, Cells, Column, Extraction, Table
-from listcrawl.core.options import RULES, Options
+from listcrawl.core.model import CandidateList, Column, Extraction, PageInfo, Table
+from listcrawl.core.options import Options
+from listcrawl.core.segment.protocol import Segmentation, Segmenter
 from listcrawl.core.segment.rules import split_by_rule
 
 
-def segment_lists(extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS) -> Extraction:
-    """Turn each list that has rows into a table, with columns that are not named yet."""
-    tables = []
-    for candidate in extraction.lists:
-        if candidate.rows:
-            cells = _split(candidate, options, lookups)
-            columns = [Column(f"column_{k + 1}") for k in range(len(cells[0]))]
-            tables.append(Table(extraction.page, candidate, cells, columns, options.segmenter))
+def segment_lists(
+    extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS, segmenter: Segmenter | None = None
+) -> Extraction:
+    """Turn each list that has rows into a table, with columns that are not named yet.
+
+    `segmenter` stands in for the one that the options name.
+    """
+    lists = [candidate for candidate in extraction.lists if candidate.rows]
+    if not lists:
+        return extraction
+    segment = segmenter or _segmenter_named(options.segmenter)
+    tables = (_table(extraction.page, one, segment(one, lookups.corpus), options.segmenter) for one in lists)
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)
     return replace(extraction, lists=empty, tables=(*extraction.tables, *tables))
 
 
-def _split(candidate: CandidateList, options: Options, lookups: Lookups) -> Cells:
-    if options.segmenter == "listextract":
+def _segmenter_named(name: str) -> Segmenter:
+    if name == "auto":
+        from listcrawl.core.segment.auto import released
+
+        return released()
+    if name == "listextract":
         from listcrawl.core.segment import listextract
 
-        return listextract.split(candidate.rows, lookups.corpus)
-    return split_by_rule(options.segmenter if options.segmenter in RULES else "ccsp", candidate.lines)
+        return lambda candidate, corpus: Segmentation(listextract.split(candidate.rows, corpus))
+    return lambda candidate, _: Segmentation(split_by_rule(name, candidate.lines))
+
+
+def _table(page: PageInfo, candidate: CandidateList, split: Segmentation, segmenter: str) -> Table:
+    columns = [Column(f"column_{k + 1}") for k in range(len(split.cells[0]))]
+    return Table(page, candidate, split.cells, columns, segmenter, split.confidence, split.kind)

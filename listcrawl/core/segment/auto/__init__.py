@@ -1,0 +1,54 @@
+"""The default segmenter. A network tags the tokens, one template is fitted to the list, and the result is judged."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from listcrawl.core.filter.kinds import guess_kind
+from listcrawl.core.lookups import Corpus
+from listcrawl.core.model import KINDS, CandidateList, Kind
+from listcrawl.core.segment.auto.network import Network
+from listcrawl.core.segment.auto.reading import read_list
+from listcrawl.core.segment.auto.splitting import split
+from listcrawl.core.segment.auto.verdict import Judge, probabilities, signals
+from listcrawl.core.segment.protocol import Segmentation
+from listcrawl.core.vectors import Floats, load_arrays
+
+RECORD_THRESHOLD = 0.5
+NOT_WORTH_SPLITTING = 0.02
+_RECORD, _CITATION = KINDS.index("record"), KINDS.index("citation")
+
+
+class Auto(NamedTuple):
+    """The learned parts. `kind_weights` are the filter's, whose guess counts in the verdict."""
+
+    network: Network
+    judge: Judge
+    kind_weights: Floats | None = None
+
+    def __call__(self, candidate: CandidateList, corpus: Corpus | None = None) -> Segmentation:
+        """A list that is clearly plain or a menu stays one column."""
+        reading, guess = read_list(self.network, candidate), guess_kind(candidate, self.kind_weights)
+        odds = probabilities((reading.kinds + guess) / 2)
+        if odds[_RECORD] + odds[_CITATION] < NOT_WORTH_SPLITTING:
+            return Segmentation(
+                tuple(((0, len(row.text)),) for row in candidate.rows), _kind(odds), 1 - odds[_RECORD].item()
+            )
+        cut = split(candidate, reading, corpus)
+        evidence = signals(reading, cut, guess)
+        odds = self.judge.kind_odds(evidence)
+        if len(cut.cells[0]) == 1:
+            return Segmentation(cut.cells, _kind(odds), 1 - odds[_RECORD].item())
+        return Segmentation(cut.cells, _kind(odds), odds[_RECORD].item() * self.judge.right_if_records(evidence))
+
+
+@cache
+def released() -> Auto:
+    """The segmenter that ships in the package."""
+    judge = Judge(**{name: array.astype(np.float32) for name, array in load_arrays("judge.npz").items()})
+    return Auto(Network(load_arrays("network.npz")), judge)
+
+
+def _kind(odds: Floats) -> Kind:
+    return "record" if odds[_RECORD] >= RECORD_THRESHOLD else KINDS[1 + int(odds[1:].argmax())]

@@ -1,0 +1,126 @@
+"""Cuts a row into the tokens that the network reads, and turns a run of tokens back into a cell's span."""
+
+import re
+from bisect import bisect_right
+
+from listcrawl.core.model import Row, Span
+
+_IDEOGRAPHS = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff々"
+# `\w` leaves out vowel signs and other combining marks, which would cut Indic, Thai and Arabic words apart.
+_COMBINING = (
+    "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u0900-\u0963"
+    "\u0970-\u0dff\u0e31-\u0e3e\u0e47-\u0e4e\u0eb1-\u0ecd\u0f71-\u0fbc\u102b-\u103e\u17b4-\u17d3\u200c\u200d"
+)
+_TOKEN = re.compile(
+    rf"""(?:https?://|ftp://|www\.)[^\s<>()"]*[\w/]
+    | \d+(?:[.,:/–-]\d+)*[^\W_{_IDEOGRAPHS}]*
+    | [dl](?=['’]\w)
+    | [^\W{_IDEOGRAPHS}]+(?:(?:[{_COMBINING}]+|['’@](?=\w))[^\W{_IDEOGRAPHS}]*)*
+    | [{_IDEOGRAPHS}]+
+    | (?<!\S)(?:[-–—−]|\?+)(?!\S)""",
+    re.VERBOSE,
+)
+PLACEHOLDERS = "-–—−?"
+"""What a token that is no word starts with."""
+_PROSE_EDGE = 2
+_MAX_TOKENS, _TAIL_TOKENS = 80, 20
+
+BRACKETS = dict(zip("([{<（［【〔〈", ")]}>）］】〕〉", strict=True))
+QUOTES = {
+    '"': '"',
+    "'": "'",
+    "“": '”"',
+    "”": "”",
+    "„": "“”",
+    "‘": "’'",
+    "`": "'",
+    "«": "»",
+    "»": "«",
+    "‹": "›",
+    "《": "》",
+    "「": "」",
+    "『": "』",
+}
+_CLOSERS = {**BRACKETS, **QUOTES}
+_ANY_PAIRED = re.compile(f"[{re.escape(''.join(_CLOSERS) + ''.join(_CLOSERS.values()))}]")
+_PREFIX = re.compile(r"(?:[$€£¥₹₽₩§#№¿¡±≈°©] ?|(?<!\S)@(?=[a-z])|(?<![^\s(\[\"“«])[-~+−./\\≤≥…&%]+)$")
+_SUFFIX = re.compile(r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w))+")
+_OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]]|$)")
+_ABBREVIATION = re.compile(r"(?:\b(?:Jr|Sr|Inc|Ltd|Ltda|Co|Corp|Bros|St|etc|al|[A-Z])|\w\.\w{1,2})$")
+
+
+def tokenize(row: Row) -> list[Span]:
+    """Words, numbers with their inner punctuation, URLs, and dashes that stand alone, as these may be whole cells.
+
+    No token crosses an edge of the markup. The middle of a long run of prose is skipped, as no cell ends there.
+    """
+    tokens = [match.span() for match in _TOKEN.finditer(row.text)]
+    edges = {edge for mark in row.marks for edge in mark[1:3]}
+    for edge in edges:
+        k = bisect_right(tokens, (edge, 0)) - 1
+        if k >= 0 and tokens[k][1] > edge:
+            tokens[k : k + 1] = _cut(row.text, tokens[k], edge)
+    if len(tokens) > 2 * _PROSE_EDGE + 4:
+        tokens = _without_inner_prose(row.text, tokens, edges)
+    if len(tokens) > _MAX_TOKENS:
+        del tokens[_MAX_TOKENS - _TAIL_TOKENS : -_TAIL_TOKENS]
+    return tokens or [(0, len(row.text))]
+
+
+def cell_span(text: str, words: Span, limits: Span) -> Span:
+    """Widen a run of words, within the limits, over the signs that belong to it: `$`, `%`, `!`, its own brackets."""
+    (start, end), (low, high) = words, limits
+    if start > low and (prefix := _PREFIX.search(text, max(low, start - 4), start)):
+        start = prefix.start() if "-" not in prefix[0] or text[start].isdigit() else start
+    if end < high:
+        end = _end_with_signs(text, start, end, high)
+    if _ANY_PAIRED.search(text, start, end):
+        start, end = _balanced(text, (start, end), limits)
+    return start, end
+
+
+def _end_with_signs(text: str, start: int, end: int, high: int) -> int:
+    sign = _SUFFIX.match(text, end) or (text[end - 1].isdigit() and _OPEN_RANGE.match(text, end))
+    if sign:
+        return min(sign.end(), high)
+    return end + (text[end] == "." and bool(_ABBREVIATION.search(text, max(start, end - 5), end)))
+
+
+def _balanced(text: str, span: Span, limits: Span) -> Span:
+    """Take in the brackets and quotes just outside the span whose partners are inside it."""
+    (start, end), (low, high) = span, limits
+    unclosed: list[str] = []
+    for match in _ANY_PAIRED.finditer(text, start, end):
+        sign, at = match[0], match.start()
+        starts_word = at == start or not text[at - 1].isalnum()
+        if sign in "'’" and not starts_word and text[at + 1 : at + 2].isalnum():
+            continue
+        if unclosed and sign in _CLOSERS[unclosed[-1]]:
+            unclosed.pop()
+        elif partner := [
+            k for k in range(low, start) if sign in _CLOSERS.get(text[k], "") and " " not in text[k:start]
+        ]:
+            start = partner[-1]
+        elif sign in _CLOSERS and (starts_word or sign not in "\"'”»"):
+            unclosed.append(sign)
+    for opener in reversed(unclosed):
+        end = next((k + 1 for k in range(end, high) if text[k] in _CLOSERS[opener]), end)
+    return start, end
+
+
+def _cut(text: str, token: Span, edge: int) -> list[Span]:
+    halves = ((token[0], edge), (edge, token[1]))
+    return [match.span() for half in halves for match in _TOKEN.finditer(text, *half)]
+
+
+def _without_inner_prose(text: str, tokens: list[Span], edges: set[int]) -> list[Span]:
+    """Keep only the edges of each run of lower-case words with nothing but spaces between them."""
+    kept: list[Span] = []
+    run = 0
+    for start, end in tokens:
+        plain = text[start].islower() and start not in edges and start - 1 not in edges
+        run = run + 1 if plain and kept and kept[-1][1] == start - 1 and text[start - 1] == " " else 0
+        if run > 2 * _PROSE_EDGE + 1:
+            del kept[-_PROSE_EDGE]
+        kept.append((start, end))
+    return kept
