@@ -1,21 +1,22 @@
 """Asks a MediaWiki's API, at the pace and in the manner that Wikimedia's robot policy sets."""
 
 import json
-import re
 import sys
 import time
 import zlib
+from datetime import UTC, datetime
 from email.message import Message
-from email.utils import parsedate_to_datetime
 from http.client import HTTPException
+from string import punctuation
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from listcrawl.core.addresses import host_of, is_wikimedia, user_agent
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.identity import wiki_of
+from listcrawl.core.wikis import api_candidates, seconds_asked
 from listcrawl.index.wiki_cache import WikiCache
 
 TIMEOUT = 10.0
@@ -79,7 +80,7 @@ class WikiApi:
             raise UsageError(f"search_wiki must be a wiki's http(s) URL, such as https://pt.wikipedia.org, not {url!r}")
         self._url, self._cache, self._pace = url, cache, Pace.of(url, contact)
         self._agent = user_agent(contact, f"Python-urllib/{sys.version_info.major}.{sys.version_info.minor}")
-        self._endpoints = _possible_endpoints(url)
+        self._endpoints = [quote(endpoint, safe=punctuation) for endpoint in api_candidates(url)]
 
     def query(self, **parameters: str | int) -> dict[str, Any]:
         """The `query` part of the answer. Raises ListcrawlError if the wiki gives none."""
@@ -142,16 +143,6 @@ class WikiApi:
         return ListcrawlError(f"cannot search the wiki {self._url}: {cause}")
 
 
-def _possible_endpoints(url: str) -> list[str]:
-    """From the address of the wiki, of its API or of one of its pages."""
-    parts = urlsplit(url)
-    origin, path = f"{parts.scheme}://{parts.netloc}", quote(parts.path, safe="/%:")
-    if script := re.match(r"(.*)/(?:api|index)\.php", path):
-        return [f"{origin}{script[1]}/api.php"]
-    roots = dict.fromkeys([re.sub(r"/wiki(?:/.*)?$", "", path).rstrip("/"), path.rstrip("/")])
-    return list(dict.fromkeys(f"{origin}{root}{folder}/api.php" for root in roots for folder in ("/w", "")))
-
-
 def _json(body: bytes, headers: Message) -> dict[str, Any] | None:
     if headers.get("Content-Encoding") == "gzip":
         body = zlib.decompressobj(wbits=31).decompress(body, _LARGEST_REPLY)
@@ -162,11 +153,6 @@ def _json(body: bytes, headers: Message) -> dict[str, Any] | None:
     return data if isinstance(data, dict) else None
 
 
-def _retry_after(headers: Message) -> float | None:
-    """The header's seconds or date as seconds from now, and no more than an hour."""
-    value = headers.get("Retry-After", "").strip()
-    try:
-        seconds = float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
-    except (ValueError, OverflowError):
-        return None
-    return min(seconds, 3600.0) if seconds > 0 else None
+def _retry_after(headers: Message) -> float:
+    """At most an hour, since the pause is stored and holds for later runs too."""
+    return min(seconds_asked(headers.get("Retry-After", ""), datetime.fromtimestamp(time.time(), UTC)) or 0.0, 3600.0)
