@@ -3,7 +3,7 @@
     python scripts/benchmark_explore.py [INPUT...] [--keep DIR]
 
 The dataset is made of the real tables of the inputs, repeated under new ids with their values changed, so that
-rows do not merge away. One page in fifty also has an earlier revision.
+rows do not merge away. One table in ten gets a new column name, and one page in fifty has an earlier revision too.
 """
 
 import argparse
@@ -114,6 +114,9 @@ def varied(table: Record, number: int, chance: random.Random) -> Record:
         for cell, start in zip(rows[-1], offsets, strict=True):
             line = line[:start] + cell + line[start + len(cell) :] if cell else line
         lines.append(line)
+    if chance.random() < 0.1:
+        first, *others = table["columns"]
+        table["columns"] = [first | {"name": changed(first["name"], chance)}, *others]
     table_id = digest(table["page_id"], table["revision"], str(table["list_index"]))
     return table | {"table_id": table_id, "page_title": f"{table['page_title']} {number}", "lines": lines, "rows": rows}
 

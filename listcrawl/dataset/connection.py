@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+from duckdb.func import FunctionNullHandling
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -50,8 +51,7 @@ def add_function(
     connection: Connection, name: str, function: Callable[..., Any], parameters: list[str], result: str
 ) -> None:
     """Let SQL call a Python function, also with nulls."""
-    types = [connection.type(parameter) for parameter in parameters]
-    connection.create_function(name, function, types, connection.type(result), null_handling="special")
+    connection.create_function(name, function, [*parameters], result, null_handling=FunctionNullHandling.SPECIAL)
 
 
 def load(connection: Connection, name: str, types: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> None:

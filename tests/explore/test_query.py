@@ -125,7 +125,7 @@ def test_conditions(dataset, text, expected):
         ("1991–1995", "en", True, "1991"),
         ("c. 850", "en", True, "850"),
         ("44 a.C.", "pt", True, "-44"),
-        ("12 de março", "pt", True, None),
+        ("early 90s", "en", True, None),
         ("US$ 2,7 milhões", "pt", False, "2700000"),
         ("2 mil milhões de euros", "pt", False, "2000000000"),
         ("$1.5m", "en", False, "1500000"),
@@ -146,6 +146,21 @@ def test_the_value_in_a_text(text, language, yearly, number):
 def test_an_ambiguous_date_is_read_as_its_column_shows(tmp_path):
     store(tmp_path, page("A", "en", listing("", "date:date, event:event", "«03/04/2005» «a»", "«25/04/2005» «b»")))
     assert first(tmp_path, "select date where event = 'a'") == [date(2005, 4, 3)]
+
+
+def test_parts_of_dates_sort_and_compare_as_far_as_they_go(tmp_path):
+    ordered = [
+        "1993–95",
+        "2 de janeiro de 1994",
+        "março de 1994",
+        "5 de maio de 1994",
+        "20 de fevereiro",
+        "10 de março",
+    ]
+    cells = [*ordered, "sem data"]
+    store(tmp_path, page("A", "pt", listing("", "data:date", *(f"«{cell}»" for cell in reversed(cells)))))
+    assert first(tmp_path, "select date order by date") == cells
+    assert sorted(first(tmp_path, "select date where date < 2000")) == sorted(ordered[:4])
 
 
 def test_a_column_is_typed_only_where_nothing_is_lost(dataset):

@@ -26,12 +26,12 @@ class Readings(NamedTuple):
 class Condition:
     """Translates one condition. Afterwards `measured` has the words whose values, and not just texts, it needs."""
 
-    def __init__(self, node: exp.Expression | None, readings_of: Callable[[str], Readings]) -> None:
+    def __init__(self, node: exp.Expr | None, readings_of: Callable[[str], Readings]) -> None:
         self._readings_of = readings_of
         self.measured: set[str] = set()
         self.sql = self._translate(node) if node else "true"
 
-    def _translate(self, node: exp.Expression) -> str:
+    def _translate(self, node: exp.Expr) -> str:
         node = node.unnest()
         if isinstance(node, exp.And | exp.Or):
             return "(" + f" {node.key} ".join(map(self._translate, node.flatten())) + ")"
@@ -39,7 +39,7 @@ class Condition:
             return f"NOT ({self._translate(node.this)})"
         return f"NOT ({self._test(node)})" if node.args.get("negate") else self._test(node)
 
-    def _test(self, node: exp.Expression) -> str:
+    def _test(self, node: exp.Expr) -> str:
         if operator := _OPERATORS.get(type(node)):
             return self._compare(node.this, operator, node.expression)
         if isinstance(node, exp.Between):
@@ -53,7 +53,7 @@ class Condition:
             return f"{self._text(node.this)} IS NULL"
         raise malformed(f"{node.sql('duckdb')} is not a comparison, between, in, like or is null")
 
-    def _compare(self, left: exp.Expression, operator: str, right: exp.Expression) -> str:
+    def _compare(self, left: exp.Expr, operator: str, right: exp.Expr) -> str:
         if isinstance(left, exp.Column) and isinstance(right, exp.Column):
             return self._compare_columns(self._measure(left), operator, self._measure(right))
         if isinstance(right, exp.Column):
@@ -70,10 +70,10 @@ class Condition:
         by_text = f"{folded(left.text)} {operator} {folded(right.text)}"
         return f"coalesce({left.day} {operator} {right.day}, {left.number} {operator} {right.number}, {by_text})"
 
-    def _text(self, column: exp.Expression) -> str:
+    def _text(self, column: exp.Expr) -> str:
         return self._readings_of(word_of(column)).text
 
-    def _measure(self, column: exp.Expression) -> Readings:
+    def _measure(self, column: exp.Expr) -> Readings:
         self.measured.add(word_of(column))
         return self._readings_of(word_of(column))
 
@@ -91,7 +91,7 @@ def _compare_value(cell: Readings, operator: str, tag: str, value: str) -> str:
     return f"coalesce({cell.day} {operator} DATE {literal(value)}, nullif({cell.number}, {year}) {operator} {year})"
 
 
-def _constant(node: exp.Expression) -> str:
+def _constant(node: exp.Expr) -> str:
     node = node.this if isinstance(node, exp.Cast) else node.unnest()
     if isinstance(node, exp.Literal):
         if node.is_string and re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", node.name) and not read_whole(node.name, None):

@@ -7,6 +7,7 @@ from listcrawl.dataset.headers import unique_names
 from listcrawl.dataset.query.conditions import folded
 from listcrawl.dataset.query.finding import Search
 from listcrawl.dataset.query.rows import Rows, readings
+from listcrawl.dataset.query.values import calendar_order
 
 SOURCES = "sources"
 
@@ -92,7 +93,7 @@ def _sort_keys(slot: int, by_value: bool) -> list[str]:
     cell = readings(slot)
     if not by_value:
         return [folded(cell.text)]
-    return [cell.number, cell.day, f"if(value_{slot} IS NULL, {folded(cell.text)}, '')"]
+    return [cell.number, calendar_order(f"reading_{slot}"), f"if(value_{slot} IS NULL, {folded(cell.text)}, '')"]
 
 
 def _type_of(search: Search, position: int) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from listcrawl.core.errors import UsageError
 
@@ -35,7 +35,7 @@ class Statement:
 
     selected: tuple[Selected, ...] = ()
     topics: tuple[str, ...] = ()
-    condition: exp.Expression | None = None
+    condition: exp.Expr | None = None
     order: tuple[tuple[str, bool], ...] = ()
     """Each column to sort by, and whether it descends."""
     limit: int | None = None
@@ -68,7 +68,7 @@ def malformed(problem: str) -> UsageError:
     return UsageError(f'cannot read the query: {problem}. A query looks like "{_EXAMPLE}"')
 
 
-def word_of(node: exp.Expression) -> str:
+def word_of(node: exp.Expr) -> str:
     """The name of the column that the node is."""
     if not isinstance(node, exp.Column) or node.table or not isinstance(node.this, exp.Identifier) or not node.name:
         raise malformed(f"{node.sql('duckdb')} is not a column's name; {_PLAIN_SQL}")

@@ -1,6 +1,7 @@
 """A cell's value, read as its page's language spells it, and spelled one way for all languages.
 
 A letter says what a value is: `n1234.5` is a number, `d1994-03-12` a date, and `t235` a duration in seconds.
+Part of a date has zeros for what it lacks: `p1994-03-00`, `p0000-03-12`.
 """
 
 import re
@@ -9,14 +10,16 @@ from datetime import date, timedelta
 from decimal import Decimal
 from math import prod
 
+from listcrawl.core.label.times import MONTHS
 from listcrawl.core.label.values import Value, convert_cells, infer_type
-from listcrawl.core.label.words import fold
+from listcrawl.core.label.words import WORD, fold
 
 YEARLY_CONCEPTS = ("year", "date", "period")
 MEASURED_CONCEPTS = (*YEARLY_CONCEPTS, "time", "rank", "number", "money", "percent")
 
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 _EARLY_YEAR = re.compile(r"(?<![0-9])[1-9][0-9]{2}(?![0-9])")
+_DAY = re.compile(r"(?<![0-9])[0-9]{1,2}(?![0-9])")
 _BEFORE_CHRIST = re.compile(r"([0-9]{1,4})[-–—0-9 ]*?(?:bce?\b|a\. ?c\.|av\. ?j|v\. ?chr|до н)", re.IGNORECASE)
 _ONE_NUMBER = re.compile(r"([^0-9]*?)((?:(?<!\w)[-−])?)0*([0-9](?:[0-9.,'’ ]*[0-9])?)([^0-9]*)")
 _CURRENCY = re.compile("[$€£¥₽₹]")
@@ -40,7 +43,17 @@ def read_whole(text: str, language: str | None) -> str | None:
 
 def read_loosely(text: str, language: str | None, yearly: bool | None) -> str | None:
     """The value in a cell of a text column: the first year of `1991–95`, or the amount of `US$ 2,7 milhões`."""
-    return read_whole(text, language) or (_first_year(text) if yearly else _only_number(text, language))
+    return read_whole(text, language) or (
+        _part_of_date(text) or _first_year(text) if yearly else _only_number(text, language)
+    )
+
+
+def _part_of_date(text: str) -> str | None:
+    month = next((MONTHS[word] for word in WORD.findall(text.lower()) if word in MONTHS), None)
+    if not month or _BEFORE_CHRIST.search(text):
+        return None
+    year, day = _YEAR.search(text) or _EARLY_YEAR.search(text), _DAY.search(text)
+    return f"p{year[0] if year else '':0>4}-{month:02d}-{day[0] if day else '':0>2}"
 
 
 def _first_year(text: str) -> str | None:

@@ -28,7 +28,16 @@ def cell_value(text: str, is_integer: str, values: str) -> str:
 
 def number_of(value: str) -> str:
     """A number, a date's year or a duration's seconds."""
-    return f"if({value} ^@ 'd', {value}[2:5], {value}[2:])::DOUBLE"
+    return f"if({_is_date(value)}, nullif({value}[2:5], '0000'), {value}[2:])::DOUBLE"
+
+
+def calendar_order(value: str) -> str:
+    """What sorts the dates, whole or not, of one year."""
+    return f"if({_is_date(value)}, {value}[7:], if({value} NOTNULL, '', NULL))"
+
+
+def _is_date(value: str) -> str:
+    return f"({value} ^@ 'd' OR {value} ^@ 'p')"
 
 
 def day_of(value: str) -> str:
