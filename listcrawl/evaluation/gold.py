@@ -1,6 +1,7 @@
 """Gold files: JSON Lines that say what each list of a page should become."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,8 @@ def gold_list(label: Any, origin: str = "") -> GoldList:
     _require(_are_texts(lines) and lines and all(lines), "`lines` must be a list of the rows' texts, none empty")
     length, fold = label.get("length", len(lines)), label.get("fold")
     _require(type(length) is int and length >= len(lines), "`length` must be a whole number, no less than the lines")
+    if "spans" not in label:
+        lines = [_as_a_row_reads(line) for line in lines]
     spans = _spans(label, lines) if kind == "record" else ()
     columns = _columns(label.get("columns"), len(spans[0])) if spans else ()
     return GoldList(page, kind, length, tuple(lines), columns, spans, fold if type(fold) is int else None, origin)
@@ -112,11 +115,16 @@ def _find_cells(line: str, cells: list[Any]) -> Iterator[Span | None]:
     end = 0
     for cell in cells:
         _require(cell is None or isinstance(cell, str), f"the cell {json.dumps(cell)} must be a string or null")
-        if text := (cell or "").strip():
+        if text := _as_a_row_reads(cell or ""):
             start = line.find(text, end)
             _require(start >= 0, f"the cell {text!r} is not in {line!r} after the one before it")
             end = start + len(text)
         yield (end - len(text), end) if text else None
+
+
+def _as_a_row_reads(text: str) -> str:
+    """Text copied from a browser has no-break spaces, and from some editors separate accents."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _columns(columns: Any, width: int) -> tuple[GoldColumn, ...]:

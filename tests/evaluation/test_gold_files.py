@@ -20,6 +20,11 @@ def test_cells_can_be_given_as_text_or_as_spans(tmp_path):
     assert (first.kind, first.length) == ("record", 1)
 
 
+def test_a_cell_is_found_however_its_line_spells_spaces_and_accents(tmp_path):
+    [one] = read(tmp_path, json.dumps(LABEL | {"lines": [" Sa\u0303o\xa0Tomé:  São"]}).encode())
+    assert [one.lines[0][slice(*span)] for span in one.spans[0]] == LABEL["rows"][0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_the_same_as_any_editor_saves_it(tmp_path, encoding):
     [one] = read(tmp_path, f"\r\n{json.dumps(LABEL, ensure_ascii=False)}\r\n \r\n".encode(encoding))
