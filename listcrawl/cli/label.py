@@ -11,6 +11,7 @@ from listcrawl.cli.options import extraction_options
 from listcrawl.cli.terminal import counted, data_output, json_for_terminal, print_rows, say
 from listcrawl.core.errors import PageRefusedError, UsageError
 from listcrawl.core.label.anonymous import SourcePage, label_data
+from listcrawl.core.label.labellers import labeller_named
 from listcrawl.core.model import Column
 from listcrawl.core.options import Options
 from listcrawl.core.parse import parse_html
@@ -52,8 +53,9 @@ def command(
 def _label_file(path: str, pages: Sequence[str], queries: str | None, form: str, options: Options) -> None:
     data = read_data(path)
     submitted = read_queries(queries) if queries else ()
-    labelled = label_data(data.columns, _source_pages(pages), submitted, options, open_lookups(options))
-    if pages and not labelled.pages_used and options.labeller != "none":
+    labeller = labeller_named(options.labeller, open_lookups(options).search)
+    labelled = label_data(data.columns, source_pages(pages), submitted, labeller)
+    if pages and not labelled.pages_used:
         say(f"no value of {path} was found on the pages, so the names do not come from them")
     columns = [
         replace(column, type=kind or column.type) for column, kind in zip(labelled.columns, data.types, strict=True)
@@ -72,7 +74,7 @@ def _described(number: int, column: Column, cells: list[str | None]) -> list[obj
     return [number, column.name, column.concept, column.type, column.evidence, f"{column.confidence:.2f}", shown]
 
 
-def _source_pages(inputs: Sequence[str]) -> Iterator[SourcePage]:
+def source_pages(inputs: Sequence[str]) -> Iterator[SourcePage]:
     for page in read_pages(inputs) if inputs else ():
         try:
             tree = parse_html(page)

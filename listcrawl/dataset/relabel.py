@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from listcrawl.core.label import label_tables
+from listcrawl.core.label.labellers import numbered_columns
 from listcrawl.core.lookups import Lookups
-from listcrawl.core.model import Column, Extraction, FormQuery, PageEvidence, Table
+from listcrawl.core.model import Extraction, FormQuery, PageEvidence, Table
 from listcrawl.core.options import Options
 from listcrawl.dataset.compact import copy_dataset
 from listcrawl.dataset.records import Record, table_from_record, table_record
@@ -38,7 +39,7 @@ def relabel_dataset(
 
 
 def _unnamed(table: Table) -> Table:
-    return replace(table, columns=[Column(f"column_{number}") for number in range(1, len(table.columns) + 1)])
+    return replace(table, columns=numbered_columns(len(table.columns)))
 
 
 def _renamed(record: Record, table: Table) -> Record:

@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from itertools import dropwhile, islice, zip_longest
+from itertools import dropwhile, islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,7 +94,7 @@ def _rows(path: str, text: str, delimiter: str) -> list[list[str | None]]:
 
 
 def _plausibility(text: str, delimiter: str) -> tuple[bool, float, int, int]:
-    """A delimiter should cut the rows alike, leave no quote stranded, and not be punctuation as in `Lima, Ana` or `1,5`."""
+    """A delimiter cuts the rows alike, strands no quote, and is not punctuation as in `Lima, Ana` or `1,5`."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     rows = list(islice((row for row in reader if "".join(row).strip(" ,;\t")), _ROWS_SNIFFED))
@@ -103,7 +103,7 @@ def _plausibility(text: str, delimiter: str) -> tuple[bool, float, int, int]:
     if 2 * sum(cut.values()) < len(rows) or not cut:
         return False, 0.0, 0, delimiter == ","
     stranded = sum(bool(re.search(r'[,;\t|]"|"[,;\t|]', cell)) for row in rows for cell in row)
-    cuts = [pair for row in rows for pair in zip(row, row[1:], strict=False)]
+    cuts = [pair for row in rows for pair in pairwise(row)]
     punctuation = sum(
         after.startswith(" ") or (delimiter == "," and before[-1:].isdigit() and after[:1].isdigit())
         for before, after in cuts

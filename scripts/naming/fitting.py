@@ -7,21 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from listcrawl.core.label.features import WORD_GROUPS
 from listcrawl.core.label.names import CONCEPTS
 from listcrawl.core.label.network import Model, hash_features, mean_vectors
-from listcrawl.core.label.features import WORD_GROUPS
 from listcrawl.core.vectors import DIMENSIONS
 from scripts.naming.lessons import Lesson
 
-import os
-
-P = lambda k, d: type(d)(os.environ.get(k, d))
-VECTOR_SIZE, HIDDEN_SIZE = P("VS", 96), P("HS", 96)
+VECTOR_SIZE, HIDDEN_SIZE = 64, 96
 MOST_FEATURES = 20_000
-EPOCHS, BATCH = P("EP", 16), P("BA", 32)
-FEATURE_DROPOUT, UNIT_DROPOUT = P("FD", 0.3), P("UD", 0.2)
-VECTOR_RATE, LAYER_RATE = P("VR", 0.03), P("LR", 0.003)
-NAME_WEIGHT = P("NW", 0.5)
+EPOCHS, BATCH = 14, 32
+FEATURE_DROPOUT, UNIT_DROPOUT = 0.4, 0.2
+MEAN_DROPOUT = 0.3
+VECTOR_RATE, LAYER_RATE = 0.05, 0.003
+NAME_WEIGHT = 0.5
 
 
 @dataclass
@@ -89,7 +87,7 @@ class _Network:
 
         self.chance, self.steps = chance, 0
         self.vectors = noise(0.005, feature_count, VECTOR_SIZE)
-        self.vector_squares = np.full(feature_count, P("AE", 1e-3), np.float32)
+        self.vector_squares = np.full(feature_count, 1e-3, np.float32)
         share = targets.mean(axis=0).clip(1e-4, 0.5)
         self.layers = [
             noise(0.005, WORD_GROUPS * DIMENSIONS, VECTOR_SIZE),
@@ -110,7 +108,7 @@ class _Network:
         neighbours = _neighbours(np.repeat(np.arange(len(batch)), sizes), columns.ordered[rows])
         projection, hidden, hidden_bias, output, output_bias = self.layers
 
-        means = columns.means[rows] * self._dropout((len(rows), len(projection)), P("MD", 0.3))
+        means = columns.means[rows] * self._dropout((len(rows), len(projection)), MEAN_DROPOUT)
         summed = inputs @ self.vectors[used] + means @ projection
         own_gate = (summed > 0) * self._dropout(summed.shape, UNIT_DROPOUT)
         own = summed * own_gate

@@ -23,33 +23,78 @@ _LISTS = {
     _RECORDS: ("year album", "album year", "album year label", "year album label", "album label year"),
     "Cast|Elenco|Reparto|Distribution|Besetzung|В ролях": ("actor character",),
     "Track listing|Faixas|Lista de canciones|Liste des titres|Titelliste|Список композиций": (
-        *("title duration", "number title duration", "title composer duration"),
+        "title duration",
+        "number title duration",
+        "title composer duration",
     ),
     "Members|Integrantes|Miembros|Membres|Mitglieder|Состав": ("name instrument", "name instrument years"),
     "Awards|Prêmios|Premios|Récompenses|Auszeichnungen|Награды": ("year award", "award year", "year award title"),
     "Twin towns|Cidades-irmãs|Ciudades hermanadas|Jumelages|Partnerstädte|Города-побратимы": (
-        *("city country", "city country year"),
+        "city country",
+        "city country year",
     ),
-    "Books|Livros|Libros|Livres|Bücher|Книги": ("title year", "title author year", "title publisher year", "title author price"),
+    "Books|Livros|Libros|Livres|Bücher|Книги": (
+        "title year",
+        "title author year",
+        "title publisher year",
+        "title author price",
+    ),
     "People|Personalidades|Personas|Personnalités|Personen|Персоналии": ("name lifespan occupation", "name occupation"),
-    "Cities|Cidades|Ciudades|Villes|Städte|Города": ("city population", "rank city population", "city country population"),
+    "Cities|Cidades|Ciudades|Villes|Städte|Города": (
+        "city population",
+        "rank city population",
+        "city country population",
+    ),
     "Countries|Países|Países|Pays|Länder|Страны": ("country city", "country percentage", "country population"),
     "Concerts|Shows|Conciertos|Concerts|Konzerte|Концерты": ("date city", "date city country"),
     "Contacts|Contatos|Contactos|Contacts|Kontakte|Контакты": ("name phone", "name email", "company address phone"),
-}  # fmt: skip
+}
 # Records as a scraper of shops, directories and job boards delivers them.
 _FILES = (
     "name address phone cuisine", "title author publisher isbn date price", "position company location date",
     "title director genre year duration", "name team height weight born", "university website phone type city",
     "product manufacturer price color", "name email phone city country", "company address website state",
     "album artist label genre", "city country population percentage", "name occupation nationality",
+    "model price engine fuel_economy", "product size dimensions weight availability", "title rating pages price",
+    "name area length elevation", "name age salary date", "model speed power temperature", "title author isbn price",
 )  # fmt: skip
 _ALSO = {
-    "album": "title", "part": "character", "character": "part", "actor": "name", "instrument": "role", "lifespan": "years",
-    "award": "name", "university": "name", "product": "name", "position": "title", "manufacturer": "brand",
-    "location": "city", "website": "url", "occupation": "description", "years": "period", "born": "date",
-}  # fmt: skip
+    "album": "title",
+    "part": "character",
+    "character": "part",
+    "actor": "name",
+    "instrument": "role",
+    "lifespan": "years",
+    "award": "name",
+    "university": "name",
+    "product": "name",
+    "position": "title",
+    "manufacturer": "brand",
+    "location": "city",
+    "website": "url",
+    "occupation": "description",
+    "years": "period",
+    "born": "date",
+    "director": "name",
+    "author": "name",
+    "artist": "name",
+    "model": "name",
+}
 _CONCEPTS = {"number": "rank", "years": "period", "born": "date", "team": "organization"}
+# The largest value of each measure, and the ways of writing it.
+_MEASURES = {
+    "fuel economy": (45, "{} mpg", "{} city / {} highway mpg", "{} km/l", "{}/{} MPG", "{} mpg city"),
+    "size": (900, "{} MB", "{} KB", "{}K", "{} GB"),
+    "dimensions": (90, "{} x {} x {} cm", "{} × {} mm", "{} x {} x {} inches"),
+    "pages": (800, "{} pages", "{} pp.", "{} páginas"),
+    "area": (900, "{} km²", "{} m²", "{} ha", "{} sq mi", "{} acres"),
+    "length": (900, "{} km", "{} miles", "{} км"),
+    "elevation": (8000, "{} m", "{} ft"),
+    "age": (80, "{} years", "{} anos", "{} años", "{} ans", "{} Jahre"),
+    "speed": (300, "{} km/h", "{} mph", "{} knots"),
+    "power": (500, "{} hp", "{} kW", "{} cv", "{} W"),
+    "temperature": (40, "{} °C", "{}°F"),
+}
 _PORTUGUESE_WORDS = (
     "amor noite vida cidade mar sol tempo casa terra sonho caminho coração rio céu fogo vento homem mulher segredo "
     "último grande novo perdido azul silêncio viagem história sombra luz destino"
@@ -105,12 +150,24 @@ class _Maker:
                 (f"1.{whole(60, 99)} m", f"6 ft {whole(0, 9)} in", f"6'{whole(0, 9)}\"")
             ),
             "weight": lambda: self.chance.choice((f"{whole(55, 120)} kg", f"{whole(130, 280)} lbs")),
+            "model": lambda: f"{whole(1995, 2024)} {self.word('car').title()} {fake.last_name()}",
+            "engine": lambda: (
+                f"{whole(1, 5)}.{whole(0, 9)}L {self.chance.choice(('V6', 'I4', 'V8'))} {self.word('engine')}"
+            ),
+            "availability": lambda: self.chance.choice(("In stock", "Out of stock", "Available", "Em estoque")),
+            "rating": lambda: self.chance.choice(("{}.5/5", "{} stars", "{}.0 out of 5", "PG-13", "PG", "R")).format(
+                whole(1, 4)
+            ),
+            "salary": lambda: f"${whole(30, 140)},000{self.chance.choice(('/year', ' a year', ' per year'))}",
             "type": lambda: self.word("status").title(),
         }
 
     def column(self, key: str, count: int) -> list[str]:
         if key in ("rank", "number"):
             return [str(number) for number in range(1, count + 1)]
+        if key in _MEASURES:
+            form, most = self.chance.choice(_MEASURES[key][1:]), _MEASURES[key][0]
+            return [form.format(*(self.chance.randint(most // 8, most) for _ in range(3))) for _ in range(count)]
         if key in self._simple:
             return [str(self._simple[key]()) for _ in range(count)]
         case = str.title if key in ("label", "publisher") or self.chance.random() < 0.5 else str
@@ -148,7 +205,8 @@ def invented_lessons() -> Iterator[Lesson]:
             for number, layout in enumerate(layouts * 3):
                 yield _list_lesson(maker, headings.split("|")[position], layout.split(), f"{language}{number}")
         for number, layout in enumerate(_FILES * (10 if language == "en" else 3)):
-            keys = maker.chance.sample(layout.split(), len(layout.split()) - maker.chance.randint(0, 1))
+            keys = [key.replace("_", " ") for key in layout.split()]
+            keys = maker.chance.sample(keys, len(keys) - maker.chance.randint(0, 1))
             columns = [maker.column(key, 6) for key in keys]
             yield bare_lesson(columns, list(map(_answer, keys)), language, f"{language}{number % 3}", 0.5)
 

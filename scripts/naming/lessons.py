@@ -82,7 +82,8 @@ def _answer(column: dict, language: str) -> Answer:
     accepted: dict[str, float] = {}
     for key in keys:
         meant = _BY_SPELLING.get(("en", key)) or _BY_SPELLING.get((language, key), [])
-        for name in meant:
+        # `year` and `years` are one word, and two names.
+        for name in sorted(meant, key=lambda name: name.concepts[0] != concept)[: 1 if key != "role" else 2]:
             if name.key not in ("role", "part") or (name.key == "part") == (concept == "person"):
                 accepted.setdefault(name.key, 1.0 if name.key in in_own else 0.6)
     return Answer((concept,), accepted)

@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import sqrt
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from listcrawl.core.label.choosing import Clues, concept_fit
+from listcrawl.core.label.clues import Case, Clues, concept_fit
 from listcrawl.core.label.features import table_features
 from listcrawl.core.label.headings import Mentions
-from listcrawl.core.label.heuristics import Proposal, as_label, form_labels
-from listcrawl.core.label.labellers import Case, labeller_named
+from listcrawl.core.label.heuristics import Proposal, as_label, bare_label, form_labels
+from listcrawl.core.label.labellers import Labeller, numbered_columns
 from listcrawl.core.label.language import UNKNOWN, declared_language, guess_language
 from listcrawl.core.label.locating import PageText, Place, Sighting
 from listcrawl.core.label.names import Name, introduced_by, names_for
@@ -19,14 +20,14 @@ from listcrawl.core.label.network import Model, shipped_model
 from listcrawl.core.label.prefixes import Prefix, after_prefix, find_prefix
 from listcrawl.core.label.samples import ColumnSample, sample_column, spread
 from listcrawl.core.label.words import WORD
-from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Column, FormQuery
-from listcrawl.core.options import Options
 from listcrawl.core.vectors import Floats
 
 _ENOUGH_PAGES = 100
 _ROWS_A_PAGE = 60
 _RECURRING = 0.4
+_CREDIT: dict[Place, float] = {"header": 0.81, "label": 0.8, "bold": 0.6, "alone": 0.45, "before": 0.2}
+_BELIEVED, _CONSIDERED = 0.5, 0.3
 
 
 class SourcePage(NamedTuple):
@@ -110,24 +111,20 @@ def label_data(
     columns: Sequence[Sequence[str | None]],
     pages: Iterable[SourcePage],
     queries: Sequence[FormQuery],
-    options: Options,
-    lookups: Lookups,
-    model: Model | None = None,
+    labeller: Labeller,
 ) -> Labelled:
     """A Column for each column of cells, in order. One that is empty keeps its number for a name."""
-    named = [Column(f"column_{number}") for number in range(1, len(columns) + 1)]
+    named = numbered_columns(len(columns))
     filled = [k for k, cells in enumerate(columns) if any(cells)]
-    if options.labeller == "none" or not filled:
+    if not filled:
         return Labelled(named, 0)
     prefixes = [find_prefix(sample_column(columns[k])) for k in filled]
     cells = [
         [after_prefix(cell or "", prefix) for cell in columns[k]] for k, prefix in zip(filled, prefixes, strict=True)
     ]
     survey = _Survey(cells, pages)
-    case = _case(
-        list(map(sample_column, cells)), prefixes, survey, [*queries, *survey.queries], model or shipped_model()
-    )
-    for k, column in zip(filled, labeller_named(options.labeller, lookups.search)(case), strict=True):
+    case = _case(list(map(sample_column, cells)), prefixes, survey, [*queries, *survey.queries], shipped_model())
+    for k, column in zip(filled, labeller(case), strict=True):
         named[k] = replace(column, name=named[k].name) if column.evidence == "none" else column
     return Labelled(named, survey.pages_used)
 
@@ -147,7 +144,7 @@ def _case(
         own = [Proposal(prefix.words, "prefix", 1.0)] if prefix else []
         seen = [
             each
-            for each in tally.recurring("header", "label", "before")
+            for each in tally.recurring(*_CREDIT)
             if each[0].words not in values and as_label(each[0].words, language)
         ]
         proposals.append([*form, *own, *(_proposal(*each) for each in seen)])
@@ -155,7 +152,7 @@ def _case(
         stated = [*form, *(own if prefix and prefix.is_label else found.stated)]
         clues.append(found._replace(stated=stated, joined=prefix.names if prefix else found.joined))
     tag = max(survey.tags, key=survey.tags.__getitem__, default=None)
-    return Case(samples, prediction, proposals, clues, Mentions({}, None), language, tag)
+    return Case(samples, prediction, proposals, clues, Mentions({}), language, tag)
 
 
 def _proposal(sighting: Sighting, support: float) -> Proposal:
@@ -167,24 +164,25 @@ def _clues(seen: list[tuple[Sighting, float]], tally: _Tally, concepts: Floats) 
     as_title = max((share for _, share in tally.recurring("title")), default=0.0)
     credible = [(share * _credibility(each, concepts), _proposal(each, share)) for each, share in seen]
     credit, best = max(credible, key=lambda item: item[0], default=(0.0, None))
-    stated = [best] if best and credit >= 0.35 and credit >= 0.85 * as_title else []
+    offered = [best] if best and credit >= _CONSIDERED and credit >= 0.85 * as_title else []
+    is_believed = best is not None and credit / best.support**0.7 >= _BELIEVED
     joined = next((names for each, _ in seen if (names := introduced_by(each.words))), [])
     hinted: dict[str, float] = {}
     for sighting, share in reversed(tally.recurring("markup")):
         hinted.update((name.key, share) for name in names_for(sighting.words))
-    return Clues(stated, () if as_title >= 0.7 else joined, hinted=hinted, as_title=as_title)
+    stated, suggested = (offered, []) if is_believed else ([], offered)
+    return Clues(stated, () if as_title >= 0.7 else joined, suggested, hinted, as_title)
 
 
 def _credibility(sighting: Sighting, concepts: Floats) -> float:
     """How far words count as a column's name: by how they are set off, and by whether they can name such a column."""
     if introduced_by(sighting.words) and not names_for(sighting.words):
         return 0.0
-    set_off = {"header": 0.81, "label": 0.8}.get(sighting.place, 0.3)
-    if whole := names_for(sighting.words):
-        return max(set_off, 0.6) * (0.9 + 0.4 * concept_fit(whole, concepts) ** 0.5)
-    parts = list(_names_among(sighting.words))
-    fit = concept_fit(parts, concepts) if parts else 0.0
-    return set_off * (1 - 0.06 * sighting.words.count(" ")) + 0.2 * fit
+    credit = _CREDIT[sighting.place]
+    if whole := names_for(bare_label(sighting.words)):
+        return max(credit, 0.6) * (0.8 + 0.5 * sqrt(concept_fit(whole, concepts)))
+    fit = concept_fit(_names_among(sighting.words), concepts)
+    return credit * (1 + 0.3 * fit) - 0.07 * sighting.words.count(" ")
 
 
 def _names_among(words: str) -> Iterator[Name]:

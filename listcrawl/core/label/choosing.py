@@ -1,61 +1,52 @@
 """The default labeller's decision: what the page says outright, weighed with what the model expects."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from listcrawl.core.label.clues import (
+    NAMED_THINGS,
+    Case,
+    Choice,
+    Clues,
+    concept_share,
+    fit_matrix,
+    name_positions,
+    names_in_order,
+)
+from listcrawl.core.label.formats import common_format
 from listcrawl.core.label.headings import Mentions
-from listcrawl.core.label.heuristics import Proposal, as_label
-from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, Name, names_for, vocabulary
-from listcrawl.core.label.network import Prediction
+from listcrawl.core.label.heuristics import Proposal, as_label, bare_label
+from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, Name, introduced_by, names_for, vocabulary
+from listcrawl.core.label.searching import header_labels
+from listcrawl.core.lookups import Search
 from listcrawl.core.model import Evidence
 from listcrawl.core.vectors import Floats
 
-import os
-
-P = lambda k, d: type(d)(os.environ.get(k, d))
-# A name's worth is the chance that it is accepted, plus these. They were chosen on the lists outside the gold set.
-_FOR_BEST_FIT = P("BF", 0.3)
-_FOR_MENTION = P("FM", 0.5)
-_FOR_JOINER = P("FJ", 0.4)
-_FOR_PATTERN = P("FP", 0.7)
-_FOR_NOUN = P("FN", 0.0)
-_FOR_MARKUP, _FOR_TITLE = 0.6, 1.4
-_LEAST_WORTH = 0.08
+# A name's worth is the model's chance that a reader accepts it, plus these for the evidence that speaks for it.
+# They were set on labelled lists outside the gold set.
+_FOR_BEST_FIT = 0.4
+_FOR_MENTION = 0.4
+_FOR_JOINER = 0.4
+_FOR_CLOSED_SET = 0.7
+_FOR_SEARCH = 1.0
+_FOR_MARKUP = 0.6
+_FOR_TITLE = 1.4
+_FOR_CERTAIN = 1.5
 _STATED: dict[Evidence, float] = {"form": 4.0, "prefix": 3.0, "table_header": 2.0}
+_WORTH_OF_A_NOUN = 0.6
+_LEAST_WORTH = 0.08
+_SURE_ENOUGH = 0.8
+
 # Formats that say more than the model's concept does. A `time` may be a duration, and a `number` anything.
-_TELLING_FORMATS = frozenset(
-    {"email", "url", "phone", "isbn", "postal code", "coordinates", "country", "language", "month"}
-)
-_VAGUE = frozenset(
+_TELLING_FORMATS = frozenset({"email", "url", "phone", "isbn", "postal code", "coordinates"})
+_CLOSED_SETS = frozenset({"country", "language", "month"})
+VAGUE_NAMES = frozenset(
     {"name", "title", "item", "type", "value", "field", "description", "note", "details", "link", "site"}
 )
-_NAMED_THINGS = ("person", "organization", "place", "work", "event", "term")
+_STAND_INS = frozenset({"name", "item", "term", "topic", "organization", "place"})
 
-
-class Clues(NamedTuple):
-    """What is known about one column besides the model's prediction."""
-
-    stated: Sequence[Proposal] = ()
-    """Labels that a form, a header or a prefix gives it."""
-    joined: Sequence[Name] = ()
-    """The names that its joining words allow."""
-    format: str | None = None
-    searched: Sequence[Proposal] = ()
-    hinted: Mapping[str, float] = {}
-    """The keys of names that the markup around its values uses, as in `class="price"`, with their support."""
-    as_title: float = 0.0
-    """The share of its values that are the title of a page."""
-
-
-class Choice(NamedTuple):
-    worth: float
-    name: str
-    evidence: Evidence
-    confidence: float
-    known: Name | None = None
+Gain = tuple[str, float, Evidence]
+"""A name's key, what some evidence adds to its worth, and which evidence."""
 
 
 class Decision(NamedTuple):
@@ -64,21 +55,34 @@ class Decision(NamedTuple):
     """The best first."""
 
 
-def decide(prediction: Prediction, clues: Sequence[Clues], mentions: Mentions, language: str) -> list[Decision]:
-    """Each column's concept, and the names that it could take."""
-    fits = prediction.concepts @ _fit_matrix()
-    worth = (prediction.accepted + _FOR_BEST_FIT * prediction.best) * fits ** P("FE", 0.2)
-    mentioned = _assign(mentions, fits, prediction.accepted)
+def decide(case: Case, search: Search | None) -> list[Decision]:
+    """Each column's concept, and the names that it could take. Only a column left in doubt is searched for."""
+    concepts, accepted, best = case.prediction
+    fits = concepts @ fit_matrix()
+    worth = (accepted + _FOR_BEST_FIT * best) * fits**0.15
+    likeliest = worth.argpartition(-3)[:, -3:].tolist()
+    mentioned = _assign(case.mentions, fits, accepted)
     decisions = []
-    for k, clue in enumerate(clues):
-        column = _Column(prediction.concepts[k], prediction.accepted[k], fits[k], worth[k], language)
-        choices = [*column.stated(clue.stated), *column.searched(clue.searched), *column.known(clue, mentioned[k])]
+    for k, (sample, clues) in enumerate(zip(case.samples, case.clues, strict=True)):
+        column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], case.language)
+        gains = [*mentioned[k], *column.gains(clues, common_format(sample.values))]
+        choices = [*column.known(likeliest[k], gains), *column.stated(clues.stated)]
         choices.sort(key=lambda choice: -choice.worth)
-        decisions.append(Decision(column.concept(choices[0]), choices))
-    return _with_noun(decisions, mentions.noun) if mentions.noun else decisions
+        if clues.suggested and _is_in_doubt(choices[0]):
+            choices[:0] = [each._replace(confidence=0.5) for each in column.stated(clues.suggested)]
+        # Numbers are never searched for: they are found in every table, whatever they count.
+        if search and sample.values and sample.values[0][0].isalpha() and _is_in_doubt(choices[0]):
+            choices = sorted([*choices, *column.searched(sample.values, search)], key=lambda choice: -choice.worth)
+        decisions.append(Decision(column.concept_given(choices[0]), choices))
+    if case.mentions.noun:
+        _offer_noun(decisions, case.mentions)
+    return decisions
 
 
 class _Column(NamedTuple):
+    """The model's view of one column."""
+
+    concept: str
     concepts: Floats
     accepted: Floats
     fits: Floats
@@ -86,107 +90,111 @@ class _Column(NamedTuple):
     worth: Floats
     language: str
 
-    def known(self, clues: Clues, mentioned: dict[str, float]) -> list[Choice]:
-        """The likeliest names of the vocabulary, and those that some evidence speaks for."""
-        positions, names = _positions(), _names()
-        gains: dict[int, tuple[float, Evidence]] = dict.fromkeys((-self.worth).argsort()[:4].tolist(), (0.0, "model"))
+    def gains(self, clues: Clues, common: str | None) -> Iterator[Gain]:
         for key, support in clues.hinted.items():
-            gains[positions[key]] = (_FOR_MARKUP * support * float(self.fits[positions[key]]) ** 0.5, "model")
+            yield key, _FOR_MARKUP * support * self._fit(key) ** 0.5, "model"
         if clues.as_title:
-            concept = max(_NAMED_THINGS + ("role",), key=lambda each: float(self.concepts[CONCEPTS.index(each)]))
-            key = "title" if concept in ("work", "role") else "name"
-            gains[positions[key]] = (_FOR_TITLE * clues.as_title, "heading")
-        for key, nearness in mentioned.items():
-            gains[positions[key]] = (_FOR_MENTION * nearness, "heading")
-        if clues.format:
-            gains[positions[clues.format]] = self._format_gain(clues.format), "pattern"
+            is_titled = concept_share(("work", "role"), self.concepts) > 0.25
+            yield "title" if is_titled else "name", _FOR_TITLE * clues.as_title, "heading"
+        if common in _CLOSED_SETS:
+            yield common, _FOR_CLOSED_SET * self._fit(common) ** 0.5, "pattern"
+        elif common:
+            yield common, _FOR_CERTAIN if common in _TELLING_FORMATS else 0.0, "pattern"
         for name in clues.joined:
-            settled = len(clues.joined) == 1 and name.key not in ("with", "since")
-            gain = 3.0 if settled else _FOR_JOINER * (1 + (name is clues.joined[0]) / 2)
-            gains[positions[name.key]] = (gain * float(self.fits[positions[name.key]]) ** 0.5, "prefix")
-        return [self._choice(names[position], position, *gain) for position, gain in gains.items()]
-
-    def _format_gain(self, key: str) -> float:
-        if key in ("country", "language", "month"):
-            return _FOR_PATTERN * float(self.fits[_positions()[key]]) ** 0.5
-        return 1.5 if key in _TELLING_FORMATS else 0.0
-
-    def _choice(self, name: Name, position: int, gain: float, evidence: Evidence) -> Choice:
-        accepted = float(self.accepted[position])
-        confidence = 1 - (1 - accepted) * max(1 - gain, 0.1)
-        spelled = name.spelled(self.language, CONCEPTS[self.concepts.argmax()] if name.key == "name" else None)
-        return Choice(float(self.worth[position]) + gain, spelled, evidence, _calibrated(confidence), name)
-
-    def stated(self, proposals: Sequence[Proposal]) -> list[Choice]:
-        choices = []
-        for label, evidence, support in proposals:
-            known = self._meant(label)
-            if name := as_label(label, self.language):
-                choices.append(Choice(_STATED[evidence] + support, name, evidence, 0.6 + 0.35 * support, known))
-        return choices
-
-    def searched(self, proposals: Sequence[Proposal]) -> list[Choice]:
-        """A header that other tables give these values adds to the worth of the name that it stands for."""
-        choices = []
-        for label, evidence, support in proposals:
-            if (known := self._meant(label)) and known.key not in _VAGUE:
-                position = _positions()[known.key]
-                choices.append(
-                    self._choice(known, position, P("FS", 1.0) * support * float(self.fits[position]), evidence)
+            if len(clues.joined) > 1:
+                yield (
+                    name.key,
+                    _FOR_JOINER * (2 if name is clues.joined[0] else 1) * self._fit(name.key) ** 0.5,
+                    "prefix",
                 )
+            else:
+                # Whatever follows `directed by` is a director, but `died` may be followed by a place.
+                fit = 1.0 if name.concepts[0] in (*NAMED_THINGS, "code") else self._fit(name.key)
+                yield name.key, _FOR_CERTAIN * fit, "prefix"
+
+    def known(self, likeliest: list[int], gains: list[Gain]) -> list[Choice]:
+        """The likeliest names of the vocabulary, and those that some evidence speaks for."""
+        found: dict[int, tuple[float, Evidence]] = dict.fromkeys(sorted(likeliest), (0.0, "model"))
+        for key, gain, evidence in sorted(gains, key=lambda each: each[1]):
+            found[name_positions()[key]] = gain, evidence
+        return [self._choice(position, gain, evidence) for position, (gain, evidence) in found.items()]
+
+    def stated(self, proposals: Sequence[Proposal]) -> Iterator[Choice]:
+        """The page's own labels, as they stand. Only one like `Directed by` gives way to the name that it implies."""
+        for label, evidence, support in proposals:
+            implied = introduced_by(label)
+            known, name = self._meant(label), as_label(label, self.language)
+            if len(implied) == 1 and label not in implied[0].spellings:
+                known, name = implied[0], implied[0].spelled(self.language)
+            if name:
+                confidence = (0.6 if known else 0.45) + 0.35 * support
+                yield Choice(_STATED[evidence] + support, name, evidence, confidence, known)
+
+    def searched(self, values: list[str], search: Search) -> Iterator[Choice]:
+        """The headers that indexed tables give the same values."""
+        for label, support in header_labels(values, search)[:3]:
+            known = self._meant(label)
+            if known and known.key not in VAGUE_NAMES:
+                yield self._choice(name_positions()[known.key], _FOR_SEARCH * support * self._fit(known.key), "search")
             elif not known and support >= 0.5 and (name := as_label(label, self.language)):
-                choices.append(Choice(P("FU", 1.0) * support, name, evidence, 0.7 * support))
-        return choices
+                yield Choice(support, name, "search", 0.7 * support)
+
+    def concept_given(self, choice: Choice) -> str:
+        """The model's concept, unless the name is certain and makes another likelier."""
+        if not choice.known or choice.worth < _FOR_CERTAIN or self.concept == choice.known.concepts[0]:
+            return self.concept
+        odds = (self.concepts + 0.02) * (1 + 60 * fit_matrix()[:, name_positions()[choice.known.key]])
+        return CONCEPTS[odds.argmax()]
+
+    def _choice(self, position: int, gain: float, evidence: Evidence) -> Choice:
+        name = names_in_order()[position]
+        chance = 1 - (1 - self.accepted.item(position)) * max(1 - gain, 0.1)
+        spelled = name.spelled(self.language, self.concept)
+        return Choice(self.worth.item(position) + gain, spelled, evidence, _calibrated(chance), name)
 
     def _meant(self, label: str) -> Name | None:
-        return max(names_for(label), key=lambda name: float(self.fits[_positions()[name.key]]), default=None)
+        return max(names_for(bare_label(label)), key=lambda name: self._fit(name.key), default=None)
 
-    def concept(self, choice: Choice) -> str:
-        """The model's concept, unless a name that the page supplies makes another likelier."""
-        chances = self.concepts
-        if choice.known and choice.worth > 1.5:
-            chances = (chances + 0.01) * (1 + 30 * _fit_matrix()[:, _positions()[choice.known.key]])
-        return CONCEPTS[chances.argmax()]
+    def _fit(self, key: str) -> float:
+        return self.fits.item(name_positions()[key])
 
 
-def concept_fit(names: Iterable[Name], concepts: Floats) -> float:
-    """The chance that a column with these chances of each concept holds what one of the names names."""
-    named = {concept for name in names for concept in name.concepts}
-    return sum(float(concepts[CONCEPTS.index(concept)]) for concept in CONCEPTS if concept in named)
+def _calibrated(chance: float) -> float:
+    """The network is surer of itself than it should be. This line fits its record on lists that it had not seen."""
+    return 0.1 + 0.85 * chance
 
 
-def _calibrated(confidence: float) -> float:
-    """The network is surer of itself than it should be; this line fits its record on lists that it had not seen."""
-    return 0.2 + 0.72 * confidence
+def _is_in_doubt(best: Choice) -> bool:
+    is_vague = best.known is not None and best.known.key in ("name", "item", "type", "number", "value", "description")
+    return best.evidence in ("model", "pattern") and (is_vague or best.confidence < _SURE_ENOUGH)
 
 
-def _assign(mentions: Mentions, fits: Floats, accepted: Floats) -> list[dict[str, float]]:
-    """Give each name that the text mentions to the one column that it fits best."""
-    assigned: list[dict[str, float]] = [{} for _ in fits]
+def _assign(mentions: Mentions, fits: Floats, accepted: Floats) -> list[list[Gain]]:
+    """Give each name that the text above the list mentions to the one column that it fits best."""
+    assigned: list[list[Gain]] = [[] for _ in range(len(fits))]
     for key, nearness in mentions.names.items():
-        if key not in _VAGUE:
-            position = _positions()[key]
-            likeness = (
-                fits[:, position] * np.minimum(accepted[:, position] * P("MA", 10.0), 1) ** P("ME", 0.5)
-            ).tolist()
+        if key not in VAGUE_NAMES:
+            position = name_positions()[key]
+            pairs = zip(fits[:, position].tolist(), accepted[:, position].tolist(), strict=True)
+            # The plural that heads the list says what its rows are, however little the model expects it.
+            insistence = key in mentions.meanings
+            likeness = [fit * (min(10 * chance, 1) ** 0.5 + 1.3 * insistence) for fit, chance in pairs]
             best = max(range(len(likeness)), key=lambda k: likeness[k] - 0.05 * k)
-            assigned[best][key] = nearness * likeness[best]
+            assigned[best].append((key, _FOR_MENTION * nearness * likeness[best], "heading"))
     return assigned
 
 
-def _with_noun(decisions: list[Decision], noun: str) -> list[Decision]:
-    """Under the heading `Lighthouses`, the first column of named things is better called `lighthouse` than `name`."""
-    first = next((decision for decision in decisions if decision.concept in _NAMED_THINGS), None)
-    if first and not names_for(noun):
-        best = first.choices[0]
-        if (
-            best.evidence == "model"
-            and best.known
-            and best.known.key in ("name", "item", "term", "topic", "organization", "place")
-            and best.worth < _FOR_NOUN
-        ):
-            first.choices.insert(0, Choice(best.worth, noun, "heading", 0.6))
-    return decisions
+def _offer_noun(decisions: list[Decision], mentions: Mentions) -> None:
+    """Use the heading's own noun: `prize` in place of `award`, and `lighthouse` in place of a doubtful `name`."""
+    noun, meanings = mentions.noun or "", mentions.meanings
+    first = next((decision for decision in decisions if decision.concept in NAMED_THINGS), None)
+    for decision in decisions:
+        best = decision.choices[0]
+        key = best.known.key if best.known else None
+        if best.evidence == "heading" and key in meanings:
+            decision.choices[0] = best._replace(name=noun)
+        elif decision is first and not meanings and key in _STAND_INS and best.worth < _WORTH_OF_A_NOUN:
+            decision.choices.insert(0, Choice(best.worth, noun, "heading", 0.4))
 
 
 def pick_names(decisions: Sequence[Decision], language: str) -> list[Choice]:
@@ -195,31 +203,15 @@ def pick_names(decisions: Sequence[Decision], language: str) -> list[Choice]:
     taken: set[str] = set()
     offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
     for choice, k in sorted(offers, key=lambda offer: -offer[0].worth):
-        floor = max(_LEAST_WORTH, 0.1 * decisions[k].choices[0].worth)
-        if k not in picked and choice.worth >= floor and choice.name.casefold() not in taken:
+        if k not in picked and choice.worth >= _LEAST_WORTH and choice.name.casefold() not in taken:
             picked[k] = choice
             taken.add(choice.name.casefold())
     return [picked.get(k) or _fallback(decision, language) for k, decision in enumerate(decisions)]
 
 
 def _fallback(decision: Decision, language: str) -> Choice:
+    """The best name over again, to be numbered, or the concept's own if the model has no opinion."""
     if (best := decision.choices[0]).worth >= _LEAST_WORTH:
         return best._replace(confidence=best.confidence / 2)
     name = vocabulary()[GENERIC_NAMES[decision.concept]]
     return Choice(0.0, name.spelled(language, decision.concept), "model", _calibrated(0), name)
-
-
-@cache
-def _names() -> list[Name]:
-    return list(vocabulary().values())
-
-
-@cache
-def _positions() -> dict[str, int]:
-    return {key: position for position, key in enumerate(vocabulary())}
-
-
-@cache
-def _fit_matrix() -> Floats:
-    """1 where a name (column) can be that of a concept (row)."""
-    return np.array([[concept in name.concepts for name in _names()] for concept in CONCEPTS], np.float32)

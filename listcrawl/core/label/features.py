@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,12 +14,14 @@ from listcrawl.core.model import Table
 from listcrawl.core.vectors import word_row
 
 WORD_GROUPS = 4
-_WORDS_READ = 8
+_WORDS_READ = 6
 _TEXT_READ = 120
-_RUN = re.compile(r"([aAx])\1+")
+_RUN = re.compile("(?<=a)a+|(?<=A)A+|(?<=x)x+")
 _LONG_NUMBER = re.compile("9{5,}")
 _LINK_NOTE = re.compile(r"_\(([^()]+)\)$")
 _FILE_TYPE = re.compile(r"\.([a-z]{1,4})$")
+
+Names = tuple[str, ...]
 
 
 class Features(NamedTuple):
@@ -33,15 +35,15 @@ class Features(NamedTuple):
 
 
 class _Word(NamedTuple):
-    anywhere: tuple[str, ...]
-    first: tuple[str, ...]
-    last: tuple[str, ...]
+    anywhere: Names
+    first: Names
+    last: Names
     kind: str
     row: int
 
 
 class _Shapes(dict[int, str]):
-    """A table for str.translate that fills itself: capitals to `A`, small letters to `a`, others to `x`, digits to 9."""
+    """A self-filling table for str.translate: capitals to `A`, small letters to `a`, others to `x`, digits to 9."""
 
     def __missing__(self, code: int) -> str:
         char = chr(code)
@@ -59,7 +61,8 @@ def table_features(samples: list[ColumnSample], table: Table | None, language: s
     context += (f"language={language}", f"width={min(len(samples), 5)}")
     title_words = set(WORD.findall(table.page.title or "")[:6]) if table else set()
     above = [_word(word).row for word in WORD.findall(_heading(table))[:5]] if table else []
-    found, kinds_seen = [], []
+    found = []
+    kinds_seen: list[str] = []
     for position, sample in enumerate(samples):
         of_cells: list[str] = []
         groups: tuple[list[int], ...] = ([], [], [], above)
@@ -92,7 +95,7 @@ def _add_cell(
     """Add the cell's features, and return its rough kind: a format, `text`, `prose` or `figures`."""
     text = cell.text[:_TEXT_READ]
     words = WORD.findall(text)
-    features += _shape_features(_RUN.sub(r"\1", text[:40].translate(_SHAPES)))
+    features += _shape_features(_RUN.sub("", text[:40].translate(_SHAPES)))
     features += (f"length={len(cell.text).bit_length()}", f"words={min(len(words), 7)}")
     if in_list:
         features += _gap_features("before", cell.before[-30:])
@@ -130,18 +133,24 @@ def _shape_features(shape: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def _word(word: str) -> _Word:
     key = stem(word)
-    classes = classes_of(key)
-    if word[0].islower():
-        classes = tuple(name for name in classes if name not in ("given", "surname", "city"))
-    kind = next((name[0] for name in ("common", "given", "surname") if name in classes), "?")
-    kind = "g" if "given" in classes and kind == "c" else kind
+    anywhere, first, last, kind = _class_features(classes_of(key), word[0].islower())
     return _Word(
-        anywhere=(f"word={key}", *classes) if classes else (f"word={key}", "unknown", f"tail={key[-2:]}"),
-        first=(f"first={key}", f"first_tail={key[-3:]}", *[f"first:{name}" for name in classes]),
-        last=(f"last_tail={key[-3:]}", *[f"last:{name}" for name in classes]),
-        kind="I" if len(word) == 1 and word.isupper() else kind if word[0].islower() else kind.upper() + "^",
-        row=word_row(word)[0],
+        (f"word={key}", *(anywhere or ("unknown", f"tail={key[-2:]}"))),
+        (f"first={key}", f"first_tail={key[-3:]}", *first),
+        (f"last_tail={key[-3:]}", *last),
+        "I" if len(word) == 1 and word.isupper() else kind,
+        word_row(word)[0],
     )
+
+
+@cache
+def _class_features(classes: tuple[str, ...], is_small: bool) -> tuple[Names, Names, Names, str]:
+    """A word's classes as features for anywhere, the first and the last word of a cell, and one letter for them all."""
+    if is_small:
+        classes = tuple(name for name in classes if name not in ("given", "surname", "city"))
+    kind = next((name[0] for name in ("given", "common", "surname") if name in classes), "u")
+    first, last = (tuple(f"{end}:{name}" for name in classes) for end in ("first", "last"))
+    return classes, first, last, kind if is_small else kind.upper()
 
 
 @lru_cache(maxsize=5_000)
@@ -153,7 +162,7 @@ def _gap_features(side: str, gap: str) -> tuple[str, ...]:
 
 
 def _mark_features(cell: Cell) -> Iterable[str]:
-    features = {}
+    features: dict[str, None] = {}
     for kind, start, end, target in cell.marks[:4]:
         extent = "whole" if start <= 1 and end >= len(cell.text) - 1 else "opening" if start <= 0 else "part"
         features[f"{kind}={extent}"] = None

@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from listcrawl.core.label.gazetteer import classes_of
-from listcrawl.core.label.names import Name, names_for, subjects_of
 from listcrawl.core.label.stop_words import STOP_WORDS
-from listcrawl.core.label.words import WORD, stem
+from listcrawl.core.label.words import WORD, phrase_key, stem
 from listcrawl.core.model import Table
 
 # Plural endings and their singulars, tried in order. German and Russian plurals cannot be undone without a dictionary.
@@ -18,6 +17,18 @@ _SINGULARS = {
     "es": (("iones", "ión"), ("(?<=[aeiou][rldn])es", ""), ("ces", "z"), ("(?<=[aeo])s", "")),
     "fr": (("eaux", "eau"), ("aux", "al"), ("(?<![siu])s", "")),
 }
+_IRREGULAR = {
+    "series": "series",
+    "species": "species",
+    "movies": "movie",
+    "wives": "wife",
+    "países": "país",
+    "singles": "single",
+}
+_QUALIFIERS = frozenset({"principais", "principales", "principaux", "grandes", "antigos", "anciens", "maiores", "ex"})
+_NO_SUBJECTS = frozenset(
+    {"links", "people", "works", "steps", "honours", "credits", "country", "city", "given", "surname"}
+)
 _LIST_OF = re.compile(r"(?:list of|lista de|liste des?|liste der|список)\s+(.+)", re.IGNORECASE)
 _ANNOUNCED = re.compile(
     r"\b(?:following|these|seguintes|estes|estas|siguientes|estos|folgenden?|следующие|list of|lista de|lista d[oa]s"
@@ -27,10 +38,12 @@ _ANNOUNCED = re.compile(
 
 
 class Mentions(NamedTuple):
-    """The names that the text uses, each with how near it stands (1 is nearest), and a noun of its own if it has one."""
+    """The names that the text uses, each with how near it stands (1 is nearest), and the noun that heads it."""
 
     names: dict[str, float]
-    noun: str | None
+    noun: str | None = None
+    meanings: tuple[str, ...] = ()
+    """The keys of the names that the noun is another word for."""
 
 
 def find_mentions(table: Table, language: str) -> Mentions:
@@ -51,39 +64,34 @@ def find_mentions(table: Table, language: str) -> Mentions:
         (candidate.header or "", 1.0),
     )
     names = {key: nearness for text, nearness in texts if text for key in _names_in(text)}
-    return Mentions(names, _plural_noun(subject, language) or _plural_noun(heading, language))
+    noun = _plural_noun(subject, language) or _plural_noun(heading, language)
+    return Mentions(names, noun, _meanings(noun) if noun else ())
 
 
 @lru_cache(maxsize=5_000)
 def _names_in(text: str) -> tuple[str, ...]:
     words = WORD.findall(text)
-    found: list[Name] = names_for(text) if 1 < len(words) <= 3 else []
-    for word in words[-20:]:
-        if len(word) > 3:
-            found = [*found, *_named_by(word)]
-    return tuple(name.key for name in found)
+    phrases = [" ".join(words)] if 1 < len(words) <= 3 else []
+    return tuple(key for phrase in [*phrases, *words[-20:]] if len(phrase) > 3 for key in _meanings(phrase))
 
 
 @lru_cache(maxsize=20_000)
-def _named_by(word: str) -> list[Name]:
-    return names_for(word) or subjects_of(word)
+def _meanings(phrase: str) -> tuple[str, ...]:
+    """The keys of the names that the phrase stands for, or whose subject it is."""
+    return tuple(name.removeprefix("means ") for name in classes_of(phrase_key(phrase)) if name.startswith("means "))
 
 
 @lru_cache(maxsize=5_000)
 def _plural_noun(text: str, language: str) -> str | None:
     """The singular of the plural noun that heads a short phrase: `lighthouse` for `Notable lighthouses of Maine`."""
-    words = _first_phrase(WORD.findall(text.lower()), language)
+    words = [word for word in _first_phrase(WORD.findall(text.lower()), language) if word not in _QUALIFIERS]
     if language not in _SINGULARS or not 0 < len(words) <= 3:
         return None
-    if language != "en" and len(words) > 1 and words[0] in ("principais", "principales", "principaux", "grandes"):
-        words = words[1:]
     head = words[-1] if language == "en" else words[0]
-    if len(head) < 5 or not {"links", "people", "works", "steps", "honours", "credits", "country"}.isdisjoint(
-        classes_of(stem(head))
-    ):
+    if len(head) < 5 or not _NO_SUBJECTS.isdisjoint(classes_of(stem(head))):
         return None
     singulars = (re.subn(f"{plural}$", singular, head) for plural, singular in _SINGULARS[language])
-    return next((singular for singular, changed in singulars if changed), None)
+    return _IRREGULAR.get(head) or next((singular for singular, changed in singulars if changed), None)
 
 
 def _first_phrase(words: Sequence[str], language: str) -> list[str]:

@@ -12,7 +12,7 @@ from listcrawl.core.model import Evidence, FormQuery, HeadedValues
 
 _LONGEST_LABEL, _MOST_WORDS = 40, 5
 _ROWS_SEARCHED = 200
-_PLURAL_MARK = re.compile(r"\s?\((?:s|es|a|as|e|en|n|ы|и)\)|\[.*")
+_ASIDE = re.compile(r"\s?\([^()]*\)|\[.*")
 _EDGES = " \t\n:：*•·|-–—=>»,;"
 
 
@@ -24,11 +24,18 @@ class Proposal(NamedTuple):
     support: float
 
 
+def bare_label(text: str) -> str:
+    """A header or a prefix without its colon, and without asides as in `Spouse(s)` and `Population (2020)`."""
+    return _ASIDE.sub("", text).strip(_EDGES)
+
+
 def as_label(text: str, language: str) -> str | None:
     """The page's words as a column's name, or None if they cannot be one. Only acronyms and German keep capitals."""
-    words = _PLURAL_MARK.sub("", text).strip(_EDGES).split()
+    words = bare_label(text).split()
     label = " ".join(words)
     if len(words) > _MOST_WORDS or len(label) > _LONGEST_LABEL or not any(map(str.isalpha, label)):
+        return None
+    if "(" in label or ")" in label:
         return None
     if language == "de":
         return label

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from listcrawl.core.label.choosing import Clues, concept_fit
+from listcrawl.core.label.choosing import VAGUE_NAMES
+from listcrawl.core.label.clues import NAMED_THINGS, Case, Clues, concept_fit, concept_share, name_positions
 from listcrawl.core.label.features import table_features
 from listcrawl.core.label.headings import find_mentions
-from listcrawl.core.label.heuristics import Headers, Proposal, form_labels
-from listcrawl.core.label.labellers import Case, Labeller
+from listcrawl.core.label.heuristics import Headers, Proposal, bare_label, form_labels
+from listcrawl.core.label.labellers import Labeller
 from listcrawl.core.label.language import page_language
 from listcrawl.core.label.names import CONCEPTS, names_for
-from listcrawl.core.label.network import Model
+from listcrawl.core.label.network import Model, Prediction
 from listcrawl.core.label.prefixes import Prefix, find_prefix, without_label_columns, without_prefix
 from listcrawl.core.label.samples import ColumnSample, sample_table
 from listcrawl.core.model import Extraction, Table
 from listcrawl.core.vectors import Floats
-
-_NAMED_THINGS = ("person", "organization", "place", "work", "event", "term", "role", "category")
 
 
 class PageLabeller:
@@ -29,19 +28,17 @@ class PageLabeller:
         self._language = page_language(extraction.page, extraction.evidence, extraction.tables)
 
     def label(self, table: Table) -> Table:
+        """The table with its columns named. A prefix leaves the cells only if the name comes from it."""
         if not table.columns or not table.cells:
             return table
         table, samples = without_label_columns(table, sample_table(table))
-        prefixes = list(map(find_prefix, samples))
+        prefixes = [find_prefix(sample, table.page.title) for sample in samples]
         stripped = _strip(table, prefixes)
-        if stripped is not table:
-            samples = sample_table(stripped)
-        columns = self._labeller(self._case(stripped, samples, prefixes))
-        unused = [
-            k for k, prefix in enumerate(prefixes) if prefix and prefix.in_cells and columns[k].evidence != "prefix"
-        ]
+        columns = self._labeller(
+            self._case(stripped, samples if stripped is table else sample_table(stripped), prefixes)
+        )
+        unused = {k for k, each in enumerate(prefixes) if each and each.in_cells and columns[k].evidence != "prefix"}
         if unused:
-            # A prefix that lost to other evidence stays in its cells, which are then text.
             stripped = _strip(table, [None if k in unused else prefix for k, prefix in enumerate(prefixes)])
             columns = [replace(column, type="string") if k in unused else column for k, column in enumerate(columns)]
         return replace(stripped, columns=columns)
@@ -49,17 +46,24 @@ class PageLabeller:
     def _case(self, table: Table, samples: list[ColumnSample], prefixes: list[Prefix | None]) -> Case:
         prediction = self._model.predict(table_features(samples, table, self._language))
         forms = form_labels([sample.values for sample in samples], self._queries)
-        header, headed = table.candidate.header, None
-        if header:
-            headed = _headed_column(header, prediction.concepts)
+        header = bare_label(table.candidate.header or "")
+        headed = _headed_column(header, prediction.concepts) if header else None
         proposals, clues = [], []
         for k, (sample, prefix) in enumerate(zip(samples, prefixes, strict=True)):
-            own = [Proposal(header, "table_header", 0.7)] if header and k == headed else []
+            own = [Proposal(header, "table_header", 0.6)] if k == headed else []
             elsewhere = self._headers.labels(sample.values)
             before = [Proposal(prefix.words, "prefix", prefix.support)] if prefix else []
             proposals.append([*forms[k], *own, *elsewhere, *before])
-            trusted = [each for each in elsewhere if _is_trusted(each, sample, prediction.concepts[k])]
-            stated = [*forms[k], *own, *trusted, *(before if prefix and prefix.is_label else ())]
+            stated = [
+                *forms[k],
+                *(each for each in own if _names_the_column(header, prediction, k)),
+                *(
+                    each
+                    for each in elsewhere
+                    if bare_label(each.label) != header and _is_no_chance(each, sample, prediction.concepts[k])
+                ),
+                *(before if prefix and prefix.is_label else ()),
+            ]
             clues.append(Clues(stated, prefix.names if prefix else ()))
         mentions = find_mentions(table, self._language)
         return Case(samples, prediction, proposals, clues, mentions, self._language, table.page.language)
@@ -74,19 +78,29 @@ def _strip(table: Table, prefixes: Sequence[Prefix | None]) -> Table:
 
 def _fit(label: str, concepts: Floats, unknown: Sequence[str]) -> float:
     """The chance that a column holds what the label names. A label that we do not know is taken to name `unknown`."""
-    if names := names_for(label):
-        return concept_fit(names, concepts)
-    return sum(float(concepts[CONCEPTS.index(concept)]) for concept in unknown)
+    names = names_for(bare_label(label))
+    return concept_fit(names, concepts) if names else concept_share(unknown, concepts)
 
 
 def _headed_column(header: str, concepts: Floats) -> int | None:
     """The column that an infobox row's header names: in `Spouse: Ana Lima (1990–2001)`, the first."""
-    return next((k for k, column in enumerate(concepts) if _fit(header, column, _NAMED_THINGS) >= 0.3), None)
+    things = (*NAMED_THINGS, "role", "category")
+    return next((k for k, column in enumerate(concepts) if _fit(header, column, things) >= 0.3), None)
 
 
-def _is_trusted(proposal: Proposal, sample: ColumnSample, concepts: Floats) -> bool:
+def _names_the_column(header: str, prediction: Prediction, position: int) -> bool:
+    """A cell's header may be a mere caption: the title of the album whose facts it lists, or `Line-up (1969–1973)`."""
+    if names := names_for(header):
+        return names[0].key not in VAGUE_NAMES
+    lists_facts = prediction.accepted[position, name_positions()["field"]] > 0.5
+    return not lists_facts and header.count(" ") < 2 and header[1:].islower() and not any(map(str.isdigit, header))
+
+
+def _is_no_chance(proposal: Proposal, sample: ColumnSample, concepts: Floats) -> bool:
     """Whether the values that a list shares with a table are too many, and too distinctive, to be chance."""
     if proposal.support < 0.5 or len(set(sample.values[:20])) * proposal.support < 2:
+        return False
+    if any(map(str.isdigit, proposal.label)) and not names_for(bare_label(proposal.label)):
         return False
     if not any(map(str.isalpha, sample.values[0])) and len(sample.values[0]) <= 4:
         return proposal.support >= 0.9 and _fit(proposal.label, concepts, ("number",)) >= 0.3

@@ -4,26 +4,26 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _UNSEEN = frozenset({"script", "style", "noscript", "template", "option", "textarea", "svg"})
-_LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong", "legend", "h3", "h4", "h5", "h6"})
+_LABEL_TAGS = frozenset({"th", "dt", "label", "legend"})
+_BOLD_TAGS = _LABEL_TAGS | {"b", "strong", "h2", "h3", "h4", "h5", "h6"}
 _LABEL_CLASS = re.compile("label|lbl|key|head|caption|term", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[|•·;,!?()]\s*(?=\w)|\s[-–—]\s|(?<=\w{4})\.\s|:\s*(?=\w)")
 _ATTRIBUTE_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _MOST_SIGHTINGS = 12
-_MOST_ROWS_ABOVE = 500
 
-Place = Literal["header", "label", "before", "markup", "title"]
+Place = Literal["header", "label", "bold", "alone", "before", "markup", "title"]
+"""Where words stand: in a table's `header`; just before the value as a `label`, in `bold`, `alone` in an element or
+otherwise `before` it; or in its `markup`. `title` has no words, and says that the value is the page's title."""
 
 
 class Sighting(NamedTuple):
-    """Words near a value: a table's `header`, a `label` set off as one, any text `before` it, a word of its `markup`,
-    or none where the value is the page's `title`.
-    """
+    """Words near a value."""
 
     place: Place
     words: str
@@ -72,11 +72,14 @@ class PageText:
             yield from (Sighting("markup", words) for element in elements[:3] for words in _attribute_words(element))
 
     def _prefix_before(self, at: int, punctuation: str) -> Iterator[Sighting]:
-        for earlier in range(at - 1, max(at - 4, -1), -1):
-            if any(map(str.isalnum, self.pieces[earlier])):
+        for earlier in range(at - 1, max(at - 5, -1), -1):
+            # A closing bracket belongs to an aside, and the label stands before that.
+            if any(map(str.isalnum, self.pieces[earlier])) and punctuation.count(")") <= self.pieces[earlier].count(
+                "("
+            ):
                 yield from _prefix(f"{self.pieces[earlier]} {punctuation}", self._nodes[earlier])
                 return
-            punctuation = self.pieces[earlier] + punctuation
+            punctuation = f"{self.pieces[earlier]} {punctuation}"
 
     def _table_headers(self, elements: list[LexborNode]) -> Iterator[str]:
         cell = next((element for element in elements if element.tag in ("td", "th")), None)
@@ -84,7 +87,9 @@ class PageText:
             return
         cells = list(row.iter())
         position = [each.mem_id for each in cells].index(cell.mem_id)
-        if position and cells[0].tag == "th":
+        if position and (
+            cells[0].tag == "th" or (len(cells) == 2 and not self._header_row(row) and _is_plain(cells[0]))
+        ):
             yield _text(cells[0])
         headers = self._header_row(row)
         if len(headers) == len(cells) > 1:
@@ -110,15 +115,26 @@ def _continues(beside: str, edge: str) -> bool:
 
 
 def _prefix(text: str, node: LexborNode | None) -> Iterator[Sighting]:
-    """The last clause of the text, as a label if a colon or its own markup makes it one."""
-    text = text.strip(' "“«($€£')
-    has_colon = text.endswith((":", "："))
-    clause = _CLAUSE_BREAK.split(re.sub(r"\s*\([^()]*\)", "", text[-120:]).rstrip(" :："))[-1]
-    # In `Weight: 205 Height:` the label starts after the value before it.
-    words = re.sub(r"^.*\d\S*\s+(?=\D{2})", "", clause)
-    stands_alone = node is not None and words == text and any(map(_is_set_off, islice(_ancestors(node), 2)))
-    if words:
-        yield Sighting("label" if has_colon or stands_alone else "before", words)
+    """The last clause of the text before a value. `node` holds the text, if that is a piece of its own."""
+    text = " ".join(re.sub(r"\([^()]*\)", " ", text[-120:]).strip(' "“«($€£').split())
+    clause = _CLAUSE_BREAK.split(text.rstrip(" :："))[-1]
+    if text.endswith((":", "：")):
+        # In `Weight: 205 Height:` the label starts after the value before it.
+        yield Sighting("label", re.sub(r"^.*\d\S*\s+(?=\D{2})", "", clause))
+    elif node is not None and clause == text:
+        elements = list(islice(_ancestors(node), 2))
+        if any(element.tag in _LABEL_TAGS for element in elements):
+            yield Sighting("label", clause)
+        else:
+            is_link = any(element.tag in ("a", "button") for element in elements)
+            yield Sighting("before" if is_link else "bold" if any(map(_is_set_off, elements)) else "alone", clause)
+    elif clause:
+        yield Sighting("before", clause)
+
+
+def _is_plain(cell: LexborNode) -> bool:
+    """Whether the cell may be a row's label, and is not part of a table that only lays the page out."""
+    return cell.css_first("a,div,p,table") is None
 
 
 def _is_header(cell: LexborNode) -> bool:
@@ -130,7 +146,7 @@ def _is_header(cell: LexborNode) -> bool:
 
 
 def _is_set_off(element: LexborNode) -> bool:
-    return element.tag in _LABEL_TAGS or bool(_LABEL_CLASS.search(element.attributes.get("class") or ""))
+    return element.tag in _BOLD_TAGS or bool(_LABEL_CLASS.search(element.attributes.get("class") or ""))
 
 
 def _attribute_words(element: LexborNode) -> Iterable[str]:
@@ -139,7 +155,7 @@ def _attribute_words(element: LexborNode) -> Iterable[str]:
     for attribute in ("itemprop", "property", "class", "id"):
         words = [word.lower() for word in _ATTRIBUTE_WORD.findall(attributes.get(attribute) or "")[:8]]
         yield from (word for word in words if len(word) > 2)
-        yield from map(" ".join, zip(words, words[1:], strict=False))
+        yield from map(" ".join, pairwise(words))
 
 
 def _ancestors(node: LexborNode) -> Iterator[LexborNode]:

@@ -99,7 +99,7 @@ def _phrases(file: str) -> dict[str, list[Name]]:
     for line in (DATA / file).read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             keys, phrases = (field.split(", ") for field in line.split(" | "))
-            found.update(dict.fromkeys(map(phrase_key, phrases), [vocabulary()[key] for key in keys]))
+            found.update({phrase_key(phrase): [vocabulary()[key] for key in keys] for phrase in phrases})
     return found
 
 

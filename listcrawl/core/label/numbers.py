@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 _MAX_INTEGER = 2**63 - 1
 _MAX_DIGITS = 38
-_COMMA_LANGUAGES = frozenset(
-    "af az be bg bs ca cs da de el eo es et eu fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl pt ro ru "  # noqa: SIM905
-    "sk sl sq sr sv tr uk uz vi".split()
+_POINT_TAGS = re.compile(
+    r"(?:bn|cy|en|ga|he|hi|ja|ko|ms|sw|ta|te|th|tl|ur|zh"
+    r"|(?:de|it)-(?:ch|li)|es-(?:419|do|gt|hn|mx|ni|pa|pe|pr|sv|us))\b"
 )
-_POINT_LANGUAGES = frozenset("bn cy en ga he hi ja ko ms sw ta te th tl ur zh".split())  # noqa: SIM905
-_POINT_REGIONS = frozenset(
-    "de-ch de-li it-ch es-419 es-do es-gt es-hn es-mx es-ni es-pa es-pe es-pr es-sv es-us".split()
-)  # noqa: SIM905
+_COMMA_TAGS = re.compile(
+    r"(?:af|az|be|bg|bs|ca|cs|da|de|el|eo|es|et|eu|fi|fr|gl|hr|hu|hy|id|is|it|ka|kk|lt|lv|mk|nb|nl|nn|no|pl|pt|ro|ru"
+    r"|sk|sl|sq|sr|sv|tr|uk|uz|vi)\b"
+)
 
 
 class _Spelling(NamedTuple):
@@ -37,10 +37,12 @@ def _spelling(decimal_mark: str, group_mark: str) -> _Spelling:
 _POINT, _COMMA = _spelling(".", ","), _spelling(",", ".")
 
 
-def number_type(cells: Sequence[str], language: str | None) -> str | None:
+def number_type(cells: Sequence[str], language: str | None, guessed: str | None) -> str | None:
     """`integer` or `decimal` if the cells have just one reading as numbers. `1.234` has two in an unknown language."""
     readings = _readings(cells, language)
-    if not readings or (_own_spelling(language) is None and readings[0] != readings[-1]):
+    if readings and readings[0] != readings[-1]:
+        readings = _readings(cells, guessed)
+    if not readings or readings[0] != readings[-1]:
         return None
     if all(map(_is_whole, readings[0])):
         return "integer" if read_integers(cells, language) else None
@@ -70,14 +72,7 @@ def _is_whole(value: Decimal) -> bool:
 
 
 def _readings(cells: Sequence[str], language: str | None) -> list[list[Decimal]]:
-    """The language's own reading first. A Portuguese page that writes `7.5` can only mean one thing, too."""
-    spellings = (_COMMA, _POINT) if _own_spelling(language) is _COMMA else (_POINT, _COMMA)
-    return [reading for spelling in spellings if (reading := spelling.read(cells))]
-
-
-def _own_spelling(language: str | None) -> _Spelling | None:
+    """The cells as the language spells numbers, or in each of the two spellings that fits if that is unknown."""
     tag = (language or "").lower().replace("_", "-")
-    primary = tag.partition("-")[0]
-    if tag in _POINT_REGIONS or primary in _POINT_LANGUAGES:
-        return _POINT
-    return _COMMA if primary in _COMMA_LANGUAGES else None
+    spellings = (_POINT,) if _POINT_TAGS.match(tag) else (_COMMA,) if _COMMA_TAGS.match(tag) else (_POINT, _COMMA)
+    return [reading for spelling in spellings if (reading := spelling.read(cells))]

@@ -1,7 +1,7 @@
 """h4: the words that recur just left of a column's values in a list, such as `Model:` or `directed by`."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,24 +30,27 @@ class Prefix(NamedTuple):
         return introduced_by(self.words)
 
 
-def find_prefix(sample: ColumnSample) -> Prefix | None:
+def find_prefix(sample: ColumnSample, page_title: str | None = None) -> Prefix | None:
     """The words with which most cells open, or else those that the segmenter left out just before them."""
-    for find in (_in_cell, _in_gap):
-        found = [prefix for cell in sample.cells if (prefix := find(cell))]
-        if not found:
-            continue
-        spellings = Counter(prefix.words.lower().removesuffix("s") for prefix in found)
-        commonest, count = spellings.most_common(1)[0]
-        prefix = next(prefix for prefix in found if prefix.words.lower().removesuffix("s") == commonest)
-        support = count / len(sample.cells)
-        if prefix.in_cells:
-            # A colon is common inside titles, so `Star Wars:` needs more than its recurring to be a label.
-            support = sum(bool(_opening(value, prefix)) for value in sample.values) / len(sample.values)
-            if count < 2 or (support < 1 and not (prefix.names or names_for(prefix.words))):
-                continue
-        if support >= _RECURRING:
+    prefix = _recurring(sample.cells, _in_cell)
+    if prefix and len(sample.values) > 1:
+        support = sum(bool(_opening(value, prefix)) for value in sample.values) / len(sample.values)
+        is_known = prefix.names or names_for(prefix.words)
+        # A colon is common inside titles, so `Star Wars:` needs more than its recurring to be a label.
+        may_be_title = any(word.istitle() for word in prefix.words.split()[1:]) or prefix.words in (page_title or "")
+        if (is_known and support >= _RECURRING) or (support == 1 and not may_be_title):
             return prefix._replace(support=support)
-    return None
+    return _recurring(sample.cells, _in_gap)
+
+
+def _recurring(cells: list[Cell], find: Callable[[Cell], Prefix | None]) -> Prefix | None:
+    if not any(map(find, cells[:2])):
+        return None
+    found = list(filter(None, map(find, cells)))
+    keys = [prefix.words.lower().removesuffix("s") for prefix in found]
+    commonest = max(keys, key=keys.count)
+    support = keys.count(commonest) / len(cells)
+    return found[keys.index(commonest)]._replace(support=support) if support >= _RECURRING else None
 
 
 def _in_gap(cell: Cell) -> Prefix | None:
@@ -55,7 +58,7 @@ def _in_gap(cell: Cell) -> Prefix | None:
     if not match:
         return None
     words = match[1]
-    return Prefix(words, not introduced_by(words) and bool(match[2] or names_for(words)), 1.0)
+    return Prefix(words, not introduced_by(words) and bool(match[2] or (len(words) > 3 and names_for(words))), 1.0)
 
 
 def _in_cell(cell: Cell) -> Prefix | None:
@@ -116,4 +119,5 @@ def _is_label(sample: ColumnSample) -> bool:
     values = sample.values
     if len(values) < 2 or values[0] != values[-1] or len(set(values)) > 1 or not re.fullmatch(_LABEL, values[0]):
         return False
-    return all(cell.after.lstrip().startswith((":", "：")) for cell in sample.cells)
+    is_code = any(map(str.isdigit, values[0]))
+    return not is_code and all(cell.after.lstrip().startswith((":", "：")) for cell in sample.cells)

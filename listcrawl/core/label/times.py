@@ -45,24 +45,23 @@ _NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?
 _DAY_FIRST = r"(?:pt|es|fr|de|ru|it|nl|pl|ro|uk|cs|da|fi|el|tr|ca|gl|nb|no|id|vi)(?!-us)\b|en-(?:gb|au|nz|ie|in)\b"
 
 _CLOCK = r"(?:([0-9]{1,4}):(?=[0-5][0-9]:))?([0-9]{1,4})[:'′’]([0-5][0-9])(?:[.,]([0-9]{1,3}))?(?:[\"″”]|''| ?min\.?)?"
+_AND = r"\.?(?:,| and| e| y| et| und| и)? ?"
 _UNITS = (
-    r"(?:([0-9]{1,5}) ?(?:h|hrs?|hours?|horas?|heures?|std|stunden?|ч|час|часа|часов)\.?(?:,| and| e| y| et| und| и)? ?)?"
-    r"(?:([0-9]{1,6}) ?(?:mins?|mn|minut[eo]s?|minuten|мин|минут[аы]?|(?(1)m|m(?= ?[0-9])))\.?"
-    r"(?:,| and| e| y| et| und| и)? ?)?"
+    rf"(?:([0-9]{{1,5}}) ?(?:h|hrs?|hours?|horas?|heures?|std|stunden?|ч|час|часа|часов){_AND})?"
+    rf"(?:([0-9]{{1,6}}) ?(?:mins?|mn|minut[eo]s?|minuten|мин|минут[аы]?|(?(1)m|m(?= ?[0-9]))){_AND})?"
     # A bare `s` needs minutes or a space before it, or `1990s` would be half an hour.
-    r"(?:([0-9]{1,6})(?: ?(?:secs?|seg|sek|seconds?|segundos?|secondes?|sekunden?|сек|секунд[аы]?)| [sс]|(?(2)s|(?!)))\.?)?"
+    r"(?:([0-9]{1,6})(?: ?(?:secs?|seg|sek|seconds?|segundos?|secondes?|sekunden?|сек|секунд[аы]?)"
+    r"| [sс]|(?(2)s|(?!)))\.?)?"
 )
 
 
 def read_dates(cells: Sequence[str], language: str | None) -> list[date] | None:
     """The cells as whole dates, or None if one is no such date or could be two, like `03/04/2005` in English."""
-    readings = []
-    for day_first in (True, False):
-        reading = _read_all(cells, day_first)
-        if reading and not any(re.fullmatch(_NUMERIC_DATE, cell) for cell in cells):
-            return reading
-        readings.append(reading)
-    by_day, by_month = readings
+    if not cells or len(cells[0]) < len("1/1/2000"):
+        return None
+    by_day = _read_all(cells, day_first=True)
+    is_numeric = any(re.fullmatch(_NUMERIC_DATE, cell) for cell in (cells if by_day else cells[:50]))
+    by_month = _read_all(cells, day_first=False) if is_numeric else None
     if not by_day or not by_month or by_day == by_month:
         return by_day or by_month
     tag = (language or "").lower().replace("_", "-")

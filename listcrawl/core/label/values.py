@@ -40,7 +40,7 @@ def infer_type(cells: Sequence[str], language: str | None, guessed: str | None =
     """
     if not cells or not _may_convert(cells[0]) or max(map(len, cells)) > _LONGEST_VALUE:
         return "string"
-    if kind := number_type(cells, language or guessed):
+    if kind := number_type(cells, language, guessed):
         # With no minus in sight, a plus is part of the text, as in a dialling code.
         signs = {cell[0] for cell in cells}
         if "+" in signs and signs.isdisjoint("-−"):

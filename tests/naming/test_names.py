@@ -1,0 +1,120 @@
+import pytest
+
+from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, translations, vocabulary
+from listcrawl.core.label.network import shipped_model
+
+FILMOGRAPHIES = {
+    "en": ("Filmography", "The Quiet Harbour", "A Winter in Leeds", "Helen Marsh", "Nurse Carter", "year title role"),
+    "pt": ("Filmografia", "O Porto Calado", "Um Inverno em Braga", "Helena Matos", "Dona Rosa", "ano título papel"),
+    "es": ("Filmografía", "El puerto callado", "Un invierno en León", "Elena Ruiz", "Doña Rosa", "año título papel"),
+    "fr": ("Filmographie", "Le Port muet", "Un hiver à Lille", "Hélène Marais", "Madame Rose", "année titre rôle"),
+    "de": ("Filmografie", "Der stille Hafen", "Ein Winter in Kiel", "Helene Marx", "Frau Rose", "Jahr Titel Rolle"),
+    "ru": ("Фильмография", "Тихая гавань", "Зима в Туле", "Елена Маркова", "тётя Роза", "год название роль"),
+}
+
+
+def names(table):
+    return [column.name for column in table.columns]
+
+
+def filmography(language):
+    heading, first, second, part, other_part, expected = FILMOGRAPHIES[language]
+    return (
+        [f"{{1994}} – {{{first}}} ({{{part}}})", f"{{2001}} – {{{second}}} ({{{other_part}}})"],
+        heading,
+        expected.split(),
+    )
+
+
+@pytest.mark.parametrize("language", FILMOGRAPHIES)
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_filmography_is_named_in_the_language_of_its_page(label, language, is_declared):
+    lines, heading, expected = filmography(language)
+    table = label(lines, heading, language if is_declared else None)
+    assert names(table) == expected
+    assert [column.concept for column in table.columns] == ["year", "work", "person"]
+    assert [column.type for column in table.columns] == ["integer", "string", "string"]
+
+
+@pytest.mark.parametrize("language", ["it", "uk", "ja"])
+def test_other_languages_get_english_names(label, language):
+    lines = ["{Porto} ({Portugal})", "{Osaka} ({Japan})", "{Lyon} ({France})"]
+    assert names(label(lines, language=language)) == ["city", "country"]
+
+
+def test_an_undeclared_neighbour_is_not_taken_for_portuguese(label):
+    lines = ["{1994} – {Il porto della notte}", "{2001} – {Gli anni di Milano}"]
+    table = label(lines, "Filmografia", None, lead_in="Questi sono i film che ha girato nella sua città:")
+    assert names(table) == ["year", "title"]
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "expected"),
+    [
+        ("en", "Discography", "album"),
+        ("pt", "Álbuns de estúdio", "álbum"),
+        ("de", "Alben", "Album"),
+        ("ru", "Дискография", "альбом"),
+    ],
+)
+def test_the_heading_makes_a_name_specific(label, language, heading, expected):
+    column = label(["{Salt and Silver} ({1994})", "{Low Tide} ({1997})"], heading, language).columns[0]
+    assert (column.name, column.concept, column.evidence) == (expected, "work", "heading")
+
+
+def test_the_lead_in_makes_a_name_specific(label):
+    lines = ["{Salt and Silver} ({1994})", "{Low Tide} ({1997})"]
+    column = label(lines, "Career", lead_in="The band has released the following albums:").columns[0]
+    assert (column.name, column.evidence) == ("album", "heading")
+
+
+def test_the_heading_lends_its_own_word(label):
+    assert names(label(["{Harbour Medal} ({1994})", "{Northern Book Prize} ({1997})"], "Prizes")) == ["prize", "year"]
+
+
+@pytest.mark.parametrize(
+    ("language", "joiner", "expected"),
+    [
+        ("en", "directed by", "director"),
+        ("en", "produced by", "producer"),
+        ("pt", "dirigido por", "diretor"),
+        ("pt", "como", "papel"),
+        ("es", "traducido por", "traductor"),
+        ("fr", "réalisé par", "réalisateur"),
+        ("de", "Regie:", "Regie"),
+        ("ru", "реж.", "режиссёр"),
+    ],
+)
+def test_joining_words_name_what_follows(label, language, joiner, expected):
+    lines = [
+        f"{{Low Tide}} ({{1994}}), {joiner} {{Ana Lima}}",
+        f"{{The Long Road}} ({{1997}}), {joiner} {{Peter Holm}}",
+    ]
+    column = label(lines, language=language).columns[2]
+    assert (column.name, column.concept, column.evidence) == (expected, "person", "prefix")
+
+
+def test_names_are_unique(label):
+    lines = [", ".join(f"{{{1990 + row + k}}}" for k in range(8)) for row in range(3)]
+    table = label(lines)
+    assert len({name.casefold() for name in names(table)}) == 8
+    assert all(0 < column.confidence <= 1 for column in table.columns)
+
+
+def test_a_column_with_no_cells_does_no_harm(label):
+    assert len(label(["{Ana Lima}{} ({1994})", "{Peter Holm}{} ({1997})"]).columns) == 3
+
+
+def test_no_labeller_leaves_the_numbers(label):
+    table = label(filmography("en")[0], labeller="none")
+    assert [(column.name, column.concept, column.evidence) for column in table.columns[:1]] == [
+        ("column_1", None, "none")
+    ]
+
+
+def test_the_vocabulary_is_whole_and_the_model_was_trained_on_it():
+    assert all(len(name.spellings) == 6 and all(name.spellings) for name in vocabulary().values())
+    assert {concept for name in vocabulary().values() for concept in name.concepts} == set(CONCEPTS)
+    assert set(GENERIC_NAMES.values()) <= vocabulary().keys()
+    assert len(shipped_model().output_bias) == len(CONCEPTS) + 2 * len(vocabulary())
+    assert {"year", "ano", "annee", "jahr", "год"} <= translations("Año")
