@@ -69,7 +69,7 @@ def fit(
 
 
 def _losses(outputs: Outputs, targets: Targets) -> Tensor:
-    """For tags, columns, kinds and concepts. Each is a sum over a usual batch's size, so every label weighs the same."""
+    """For tags, columns, kinds and concepts. Each is a sum over a constant, so that every label weighs the same."""
 
     def total(logits: Tensor, wanted: Tensor) -> Tensor:
         return functional.cross_entropy(logits.flatten(0, -2), wanted.flatten(), reduction="sum")

@@ -1,4 +1,4 @@
-"""Reads `written/*.txt`: training lists that a model wrote for this project, in kinds and languages that the corpus lacks.
+"""Reads `written/*.txt`: lists that a model wrote for training, in kinds and languages that the corpus lacks.
 
     # record ¦ LANGUAGE ¦ page title ¦ heading ¦ concept: name, name ¦ concept: name, name
     ⟦1 1994⟧ – ⟦2 <i>Title</i>⟧

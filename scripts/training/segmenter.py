@@ -27,8 +27,8 @@ from scripts.training.samples import Labelled, Sample, joined, punctuated, read_
 from scripts.training.writing import Grid
 
 SEED = 0
-BASE_EPOCHS, BASE_RATE = 45, 0.004
-LATER_EPOCHS, LATER_RATE = 8, 0.002
+BASE_EPOCHS, BASE_RATE = 60, 0.004
+LATER_EPOCHS, LATER_RATE = 10, 0.002
 DEVELOPMENT_TABLES = 150
 """The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
 

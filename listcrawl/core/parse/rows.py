@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from operator import attrgetter
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode
@@ -17,6 +18,7 @@ BLOCK_TAGS = (
     | {"fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "option"}
     | {"p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr"}
 )
+_NESTED_TAGS = LIST_TAGS | {"li"}
 _UNSEEN_TAGS = frozenset(
     {"script", "style", "noscript", "template", "svg", "iframe", "noembed", "noframes", "title", "annotation", "rp"}
     | {"audio", "video", "select", "datalist"}
@@ -39,51 +41,64 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
 _FOOTNOTE_MARK = re.compile(r"\[\w{1,3}\]|\d{1,3}|[*†‡]")
+# `urljoin` is slow, and these patterns let the commonest links do without it.
+_ROOT = re.compile(r"https?://[^/?#]+")
+_FOLDER = re.compile(r"https?://[^/?#]+(?:/[^/?#.][^/?#]*)*/(?=[^/?#]*(?:[?#]|$))")
+_PLAIN_PATH = re.compile(r"(?:\./)?(?:[\w~%-][\w~%.-]*/)*[\w~%-][\w~%.,()-]*(?:#[\w.-]+)?")
+_ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data):)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 Attributes = dict[str, str | None]
 
 
 def read_row(node: LexborNode, base_url: str | None = None) -> Row:
     """The element's text without the lists nested in it. Links are made absolute against `base_url`."""
-    return read_nodes([node], base_url)
+    tag = node.tag or "-"
+    if tag[0] == "-":
+        return read_between(node, node.next)
+    return Row("") if is_unseen(node, tag, node.attributes) else read_between(node.first_child, None, base_url)
 
 
-def read_nodes(nodes: list[LexborNode], base_url: str | None = None) -> Row:
-    """The text of neighbouring nodes, as one row."""
-    text, marks = "", []
-    spaced = False
-    # A stack in place of recursion, as pages nest thousands deep. A tuple stands for an element's end.
-    stack: list[LexborNode | tuple[MarkKind, int, str | None]] = [*reversed(nodes)]
-    while stack:
-        node = stack.pop()
-        if isinstance(node, tuple):
-            kind, start, href = node
-            if kind == "break":
-                spaced = True
-                marks.append(Mark(kind, len(text), len(text)))
-            elif start < len(text):
+def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str | None = None) -> Row:
+    """The text of a node and of its later siblings up to `stop`, as one row."""
+    text, spaced = "", False
+    marks: list[Mark] = []
+    stop_id = stop.mem_id if stop is not None else None
+    # A stack in place of recursion, as pages nest thousands deep: each open element, its tag, start and link.
+    opened: list[tuple[LexborNode, str, int, str | None]] = []
+    while True:
+        if node is None:
+            if not opened:
+                break
+            node, tag, start, href = opened.pop()
+            if start < len(text) and tag in _MARK_KINDS:
                 target = None if href is None else absolute_url(href, base_url)
-                marks.append(Mark(kind, start + (text[start] == " "), len(text), target))
-        elif (tag := node.tag) == "-text":
-            piece = _visible(node.text_content or "")
-            if words := " ".join(piece.split()):
-                text += f" {words}" if text and (spaced or piece[0].isspace()) else words
-                spaced = piece[-1].isspace()
-            elif piece:
-                spaced = True
-        elif tag and tag[0] != "-" and not is_unseen(node, tag, attributes := node.attributes):
+                marks.append(Mark(_MARK_KINDS[tag], start + (text[start] == " "), len(text), target))
             if tag in BLOCK_TAGS:
-                stack.append(("break", 0, None))
-                spaced = True
-                marks.append(Mark("break", len(text), len(text)))
-                if (tag in LIST_TAGS or tag == "li") and node is not nodes[0]:
-                    continue
-            if tag == "img":
+                spaced = _add_break(marks, len(text))
+        elif stop_id and node.mem_id == stop_id:
+            break
+        elif (tag := node.tag or "-") == "-text":
+            piece = node.text_content or ""
+            words = " ".join(piece.split())
+            if not (words.isascii() and words.isprintable()):
+                piece = unicodedata.normalize("NFC", _INVISIBLE.sub("", piece))
+                words = " ".join(piece.split())
+            if words:
+                text += f" {words}" if text and (spaced or piece[0].isspace()) else words
+            if piece:
+                spaced = piece[-1].isspace()
+        elif tag[0] != "-" and not is_unseen(node, tag, attributes := node.attributes):
+            if tag in BLOCK_TAGS:
+                spaced = _add_break(marks, len(text))
+            elif tag == "img":
                 marks.append(Mark("image", len(text), len(text)))
-            elif tag in _MARK_KINDS and (tag != "a" or "href" in attributes):
-                stack.append((_MARK_KINDS[tag], len(text), attributes.get("href")))
-            stack.extend(reversed(list(node.iter(include_text=True))))
-    return _finish(text, marks)
+            if tag not in _NESTED_TAGS and (child := node.first_child) is not None:
+                is_anchor = tag == "a" and "href" not in attributes
+                opened.append((node, "" if is_anchor else tag, len(text), attributes.get("href")))
+                node = child
+                continue
+        node = node.next
+    return _finish(text, marks) if marks or not text.isascii() else Row(text)
 
 
 def is_unseen(node: LexborNode, tag: str, attributes: Attributes) -> bool:
@@ -102,11 +117,13 @@ def is_unseen(node: LexborNode, tag: str, attributes: Attributes) -> bool:
 
 def absolute_url(href: str, base_url: str | None) -> str | None:
     """The link's absolute target; None for a script, or where a relative link has nothing to resolve against."""
-    href = _INVISIBLE.sub("", href.strip())
+    href = href.strip() if href.isprintable() else _INVISIBLE.sub("", href.strip())
     if href.startswith(("http://", "https://")):
         return href
     if base_url and href[:1] == "/" and href[:2] != "//" and "/." not in href and (root := _ROOT.match(base_url)):
         return root[0] + href
+    if base_url and _PLAIN_PATH.fullmatch(href) and (folder := _FOLDER.match(base_url)):
+        return folder[0] + href.removeprefix("./")
     try:
         url = urljoin(base_url or "", href)
     except ValueError:
@@ -114,24 +131,22 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     return url if _ABSOLUTE.match(url) else None
 
 
-_ROOT = re.compile(r"https?://[^/?#]+")
-_ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data):)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
 def _is_footnote_mark(sup: LexborNode) -> bool:
     return bool(_FOOTNOTE_MARK.fullmatch(sup.text().strip())) and sup.css_first('a[href^="#"]') is not None
 
 
-def _visible(piece: str) -> str:
-    if not piece.isprintable():
-        piece = _INVISIBLE.sub("", piece)
-    return piece if piece.isascii() else unicodedata.normalize("NFC", piece)
+def _add_break(marks: list[Mark], at: int) -> bool:
+    if at and not (marks and marks[-1].start == at and marks[-1].kind == "break"):
+        marks.append(Mark("break", at, at))
+    return True
 
 
 def _finish(text: str, marks: list[Mark]) -> Row:
-    marks = [mark for mark in marks if mark.kind != "break" or 0 < mark.start < len(text)]
     if len(marks) > 1:
-        marks = sorted(dict.fromkeys(marks), key=lambda mark: mark.start)
+        marks = sorted(dict.fromkeys(marks), key=attrgetter("start"))
+    marks = [mark for mark in marks if mark.kind != "break" or mark.start < len(text)]
     if text.isascii() or unicodedata.is_normalized("NFC", text):
         return Row(text, tuple(marks))
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from listcrawl.core.parse.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, read_nodes, read_row
+from listcrawl.core.parse.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, read_between, read_row
 
 _NO_LEAD_IN = LIST_TAGS | HEADING_TAGS | {"li", "table", "tr", "td", "th", "hr", "nav", "header", "form", "section"}
 _NO_WAY_UP = frozenset({"li", "body", "html", "section", "article", "main"})
@@ -16,23 +16,34 @@ _SENTENCE_BREAK = re.compile(
 )
 _MAX_LENGTH = 300
 _MAX_NODES = 60
+_MAX_BLOCKS = 10
 
 
 def lead_in(first: LexborNode) -> str | None:
     """The last sentence before the element, unless a heading, a table or another list comes between."""
-    inline: list[LexborNode] = []
-    for node in islice(_before(first), _MAX_NODES):
-        if node.tag not in BLOCK_TAGS:
-            inline.append(node)
-        elif text := read_nodes(inline[::-1]).text:
+    node: LexborNode | None = first
+    for _ in range(_MAX_BLOCKS):
+        if node is None:
+            return None
+        start = node
+        for sibling in islice(_siblings_before(node), _MAX_NODES):
+            if sibling.tag in BLOCK_TAGS:
+                break
+            start = sibling
+        if text := read_between(start, node).text:
             return _last_sentence(text)
+        node = start.prev
+        if node is None:
+            node = start.parent
+            if node is None or node.tag in _NO_WAY_UP:
+                return None
         elif node.tag == "figure" or not _ASIDES.isdisjoint((node.attributes.get("class") or "").split()):
             continue
         elif node.tag in _NO_LEAD_IN or (node.tag != "p" and node.css_first("li,table,h1,h2,h3,h4,h5,h6")):
             return None
         elif text := read_row(node).text:
             return _last_sentence(text)
-    return _last_sentence(read_nodes(inline[::-1]).text)
+    return None
 
 
 def cell_header(cell: LexborNode) -> str | None:
@@ -49,14 +60,6 @@ def cell_header(cell: LexborNode) -> str | None:
     if len(headers) == len(cells) and headers[position].tag == "th":
         return _short(read_row(headers[position]).text)
     return None
-
-
-def _before(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node is not None:
-        yield from _siblings_before(node)
-        node = node.parent
-        if node is not None and node.tag in _NO_WAY_UP:
-            return
 
 
 def _siblings_before(node: LexborNode) -> Iterator[LexborNode]:

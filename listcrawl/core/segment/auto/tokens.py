@@ -11,13 +11,16 @@ _COMBINING = (
     "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u0900-\u0963"
     "\u0970-\u0dff\u0e31-\u0e3e\u0e47-\u0e4e\u0eb1-\u0ecd\u0f71-\u0fbc\u102b-\u103e\u17b4-\u17d3\u200c\u200d"
 )
+_PICTURES = "∅∞\u2600-\u2793\u2b50\ufe0f\u200d\U0001f000-\U0001faff"
 _TOKEN = re.compile(
     rf"""(?:https?://|ftp://|www\.)[^\s<>()"]*[\w/]
     | \d+(?:[.,:/–-]\d+)*[^\W_{_IDEOGRAPHS}]*
     | [dl](?=['’]\w)
     | [^\W{_IDEOGRAPHS}]+(?:(?:[{_COMBINING}]+|['’@](?=\w))[^\W{_IDEOGRAPHS}]*)*
     | [{_IDEOGRAPHS}]+
-    | (?<!\S)(?:[-–—−]|\?+)(?!\S)""",
+    | (?<!\S)(?:[-–—−]|\?+)(?!\S)
+    | ^[*+/<>=!&|%^~†‡]{{1,3}}(?=:?\ )
+    | (?<![^\s(])[{_PICTURES}]+(?![^\s),.:])""",
     re.VERBOSE,
 )
 PLACEHOLDERS = "-–—−?"
@@ -44,13 +47,13 @@ QUOTES = {
 _CLOSERS = {**BRACKETS, **QUOTES}
 _ANY_PAIRED = re.compile(f"[{re.escape(''.join(_CLOSERS) + ''.join(_CLOSERS.values()))}]")
 _PREFIX = re.compile(r"(?:[$€£¥₹₽₩§#№¿¡±≈°©] ?|(?<!\S)@(?=[a-z])|(?<![^\s(\[\"“«])[-~+−./\\≤≥…&%]+)$")
-_SUFFIX = re.compile(r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w))+")
-_OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]]|$)")
+_SUFFIX = re.compile(r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w)|\(\)|\\%)+")
+_OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]:,;]|$)|[–-](?= [^\d\s])")
 _ABBREVIATION = re.compile(r"(?:\b(?:Jr|Sr|Inc|Ltd|Ltda|Co|Corp|Bros|St|etc|al|[A-Z])|\w\.\w{1,2})$")
 
 
 def tokenize(row: Row) -> list[Span]:
-    """Words, numbers with their inner punctuation, URLs, and dashes that stand alone, as these may be whole cells.
+    """Words, numbers with their inner punctuation, URLs, and the dashes and symbols that may be whole cells.
 
     No token crosses an edge of the markup. The middle of a long run of prose is skipped, as no cell ends there.
     """
