@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from listcrawl.core.addresses import is_wikimedia
 from listcrawl.core.identity import wiki_of
+from listcrawl.core.wikis import seconds_asked
 
 DEFAULT_PAUSE = 5.0
 LONGEST_PAUSE = 600.0
@@ -139,12 +139,5 @@ class Hosts:
 
 def pause_asked(retry_after: bytes | None, now: datetime | None = None) -> float:
     """The seconds that a `Retry-After` header asks for, as a number or as a date."""
-    text = (retry_after or b"").decode("latin-1").strip()
-    try:
-        if text.replace(".", "", 1).isdecimal():
-            return max(_SHORTEST_PAUSE, float(text))
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return DEFAULT_PAUSE
-    ahead = moment.replace(tzinfo=moment.tzinfo or UTC) - (now or datetime.now(UTC))
-    return max(_SHORTEST_PAUSE, ahead.total_seconds())
+    seconds = seconds_asked((retry_after or b"").decode("latin-1"), now or datetime.now(UTC))
+    return DEFAULT_PAUSE if seconds is None else max(_SHORTEST_PAUSE, seconds)

@@ -1,10 +1,9 @@
 """Where a MediaWiki keeps its API and its random link, and how to list its articles in random order."""
 
 import json
-import re
 from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urlencode, urljoin
 
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
@@ -13,6 +12,7 @@ from scrapy.http import Response, TextResponse
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import Article
+from listcrawl.core.wikis import api_candidates, root_of
 from listcrawl.crawling.downloading import API_CALL, LINKED_FROM
 from listcrawl.crawling.failures import ForbiddenByRobots, PassedOver, cause_of, status_of
 
@@ -20,7 +20,6 @@ _RANDOM_ARTICLES = {
     **{"action": "query", "format": "json", "maxlag": "5"},
     **{"generator": "random", "grnnamespace": "0", "grnlimit": "500", "prop": "info", "inprop": "url"},
 }
-_BELOW_THE_ROOT = re.compile(r"/wiki(?:/.*)?$|(?:/w)?/(?:index|api)\.php(?:/.*)?$|/+$")
 
 
 class Listed(NamedTuple):
@@ -28,24 +27,6 @@ class Listed(NamedTuple):
 
     url: str
     article: Article
-
-
-def root_of(wiki: str) -> str:
-    """The wiki's address, less any part that names a page or a script."""
-    parts = urlsplit(wiki)
-    return f"{parts.scheme}://{parts.netloc}{_BELOW_THE_ROOT.sub('', parts.path)}"
-
-
-def api_candidates(wiki: str) -> list[str]:
-    """Wikipedia's layout comes first, then that of a plain installation."""
-    given, root = urljoin(wiki, urlsplit(wiki).path or "/"), root_of(wiki)
-    if script := re.match(r"(.*)/(?:index|api)\.php(?:/|$)", given):
-        return [f"{script[1]}/api.php"]
-    return [
-        f"{root}/w/api.php",
-        f"{root}/api.php",
-        *([f"{root}/wiki/api.php"] if given.startswith(f"{root}/wiki") else []),
-    ]
 
 
 def random_link_candidates(wiki: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import urlencode
 
 from scrapy import Request
@@ -39,7 +40,7 @@ class SiteSpider(LiveSpider):
             self.follow = re.compile(follow)
         except re.error as error:
             raise UsageError(f"follow must be a regular expression, not {follow!r}: {error}") from None
-        self._unsubmitted = list(read_queries(queries)) if queries else []
+        self._unsubmitted = list(map(_as_typed, read_queries(queries))) if queries else []
         if queries and not any(query.terms for query in self._unsubmitted):
             raise ListcrawlError(f"{queries} has no term to submit")
         self._host = wiki_of(url)
@@ -147,6 +148,12 @@ class SiteSpider(LiveSpider):
     def _is_on_site(self, url: str) -> bool:
         # Scrapy's allowed_domains would let subdomains in, and is turned off by dont_filter.
         return bool(host_of(url)) and wiki_of(url) == self._host
+
+
+def _as_typed(query: FormQuery) -> FormQuery:
+    """Each term once, as a visitor would type it into a field of one line."""
+    label, *terms = (normalize("NFC", " ".join(text.split())) for text in (query.label, *query.terms))
+    return FormQuery(label, tuple(dict.fromkeys(filter(None, terms))))
 
 
 def _key(url: str) -> str:

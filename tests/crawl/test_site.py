@@ -36,7 +36,7 @@ def test_each_page_of_the_host_is_fetched_once(crawl, output, site):
             "/a": FILMS + links("/", "/frames"),
             "/b": FILMS + '<meta http-equiv="refresh" content="5; url=/b?x=1&y=2">',
             "/frames": '<frameset><frame src="/framed"></frameset>',
-            "/framed": '<base href="http://[">' + FILMS + links("x"),
+            "/framed": '<base href="http://[">' + FILMS + links("/a"),
             "/away": redirect(other.url),
             "/back": redirect("/a"),
             "/notes": Reply(b"%PDF-1.4\0\1\2", headers={"Content-Type": "application/pdf"}),
@@ -94,7 +94,7 @@ def test_a_posted_form_is_sent_in_the_pages_charset_and_each_term_is_a_page(craw
         "/search": Reply(FORM.format("post").encode(), headers={"Content-Type": "text/html; charset=iso-8859-1"}),
         "/find": lambda visit: songs(dict(parse_qsl(visit.body.decode(), encoding="latin-1"))["q"], 1),
     }
-    crawl("site", url=site.url, queries=write_queries(tmp_path, {"performer": ["Ana Reis", "João Luz"]}))
+    crawl("site", url=site.url, queries=write_queries(tmp_path, {"performer": ["Ana Reis", " Joa\u0303o\xa0Luz", ""]}))
 
     assert sorted(table["rows"][0][0] for table in output.tables) == ["Ana Reis", "João Luz"]
     assert len({table["page_id"] for table in output.tables}) == 2

@@ -5,7 +5,7 @@ from itertools import cycle
 import pytest
 
 from listcrawl.core.errors import UsageError
-from listcrawl.crawling.mediawiki import api_candidates
+from listcrawl.core.wikis import api_candidates
 from listcrawl.spiders.wikipedia_random import WikipediaRandomSpider
 from tests.crawl.conftest import Dataset
 from tests.crawl.server import FILMS, Reply, redirect
