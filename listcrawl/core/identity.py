@@ -7,9 +7,10 @@ from listcrawl.core.hashing import digest
 from listcrawl.core.model import Article, Page
 
 _HEAD_BYTES = 100_000
-_ARTICLE_ID = re.compile(rb'"wgArticleId":\s*([1-9]\d*)|property="mw:pageId" content="([1-9]\d*)"')
-_REVISION = re.compile(rb'"wgRevisionId":\s*([1-9]\d*)|Special:Redirect/revision/([1-9]\d*)"')
-_OWN_URL = re.compile(rb'<link rel="(?:canonical|dc:isVersionOf)" href="([^"]+)"')
+# A pattern for each dialect of MediaWiki: one that starts with a literal is many times faster than alternatives.
+_ARTICLE_ID = (re.compile(rb'"wgArticleId":\s*([1-9]\d*)'), re.compile(rb'property="mw:pageId" content="([1-9]\d*)"'))
+_REVISION = (re.compile(rb'"wgRevisionId":\s*([1-9]\d*)'), re.compile(rb'Special:Redirect/revision/([1-9]\d*)"'))
+_OWN_URL = (re.compile(rb'<link rel="(?:canonical|dc:isVersionOf)" href="([^"]+)"'),)
 
 
 def wiki_of(url: str) -> str:
@@ -46,6 +47,8 @@ def identify(page: Page) -> tuple[str, str | None]:
     return digest("url", page.url.partition("#")[0]), None
 
 
-def _first_group(pattern: re.Pattern[bytes], head: bytes) -> str | None:
-    match = pattern.search(head)
-    return match[match.lastindex or 0].decode("utf-8", "replace") if match else None
+def _first_group(patterns: tuple[re.Pattern[bytes], ...], head: bytes) -> str | None:
+    for pattern in patterns:
+        if match := pattern.search(head):
+            return match[1].decode("utf-8", "replace")
+    return None

@@ -5,12 +5,13 @@ It is a linear model. Where it is sure, the list is never segmented; elsewhere i
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from zlib import crc32
 
 import numpy as np
 
 from listcrawl.core.model import KINDS, CandidateList, Kind, Row
-from listcrawl.core.vectors import Floats, Ints, load_arrays, word_hash
+from listcrawl.core.vectors import Floats, Ints, load_arrays
 
 BUCKETS = 1 << 16
 SAMPLED_ROWS = 5
@@ -37,6 +38,8 @@ def guess_kind(candidate: CandidateList, weights: Floats | None = None) -> Float
     return logits - np.logaddexp.reduce(logits)
 
 
+# The filter asks first, and the segmenter soon after.
+@lru_cache(maxsize=64)
 def kind_features(candidate: CandidateList) -> tuple[Ints, Floats]:
     """Hashed features and their values. Those of the rows count by the share of rows that have them."""
     rows = candidate.rows[:: max(len(candidate.rows) // SAMPLED_ROWS, 1)][:SAMPLED_ROWS]
@@ -44,7 +47,7 @@ def kind_features(candidate: CandidateList) -> tuple[Ints, Floats]:
     features = of_list + [feature for row in rows for feature in _row_features(row)]
     values = np.full(len(features), 1 / len(rows), np.float32)
     values[: len(of_list)] = 0.5
-    return np.array([word_hash(feature) for feature in features]) % BUCKETS, values
+    return np.fromiter(map(crc32, map(str.encode, features)), np.int64) % BUCKETS, values
 
 
 def _list_features(candidate: CandidateList) -> Iterator[str]:

@@ -20,7 +20,7 @@ def segment_lists(
     if not lists:
         return extraction
     segment = segmenter or _segmenter_named(options.segmenter)
-    tables = (_table(extraction.page, one, segment(one, lookups.corpus), options.segmenter) for one in lists)
+    tables = (_table(extraction.page, one, segment(one, options, lookups.corpus), options.segmenter) for one in lists)
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)
     return replace(extraction, lists=empty, tables=(*extraction.tables, *tables))
 
@@ -33,8 +33,8 @@ def _segmenter_named(name: str) -> Segmenter:
     if name == "listextract":
         from listcrawl.core.segment import listextract
 
-        return lambda candidate, corpus: Segmentation(listextract.split(candidate.rows, corpus))
-    return lambda candidate, _: Segmentation(split_by_rule(name, candidate.lines))
+        return lambda candidate, _, corpus: Segmentation(listextract.split(candidate.rows, corpus))
+    return lambda candidate, *_: Segmentation(split_by_rule(name, candidate.lines))
 
 
 def _table(page: PageInfo, candidate: CandidateList, split: Segmentation, segmenter: str) -> Table:

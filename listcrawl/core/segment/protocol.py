@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells, Kind
+from listcrawl.core.options import Options
 
 
 class Segmentation(NamedTuple):
@@ -15,4 +16,4 @@ class Segmentation(NamedTuple):
     confidence: float | None = None
 
 
-Segmenter = Callable[[CandidateList, Corpus | None], Segmentation]
+Segmenter = Callable[[CandidateList, Options, Corpus | None], Segmentation]

@@ -7,7 +7,8 @@ import numpy as np
 
 from listcrawl.core.filter.kinds import guess_kind
 from listcrawl.core.lookups import Corpus
-from listcrawl.core.model import KINDS, CandidateList, Kind
+from listcrawl.core.model import KINDS, CandidateList, Cells, Kind
+from listcrawl.core.options import Options
 from listcrawl.core.segment.auto.network import Network
 from listcrawl.core.segment.auto.reading import read_list
 from listcrawl.core.segment.auto.splitting import split
@@ -16,7 +17,6 @@ from listcrawl.core.segment.protocol import Segmentation
 from listcrawl.core.vectors import Floats, load_arrays
 
 RECORD_THRESHOLD = 0.5
-NOT_WORTH_SPLITTING = 0.02
 _RECORD, _CITATION = KINDS.index("record"), KINDS.index("citation")
 
 
@@ -27,20 +27,17 @@ class Auto(NamedTuple):
     judge: Judge
     kind_weights: Floats | None = None
 
-    def __call__(self, candidate: CandidateList, corpus: Corpus | None = None) -> Segmentation:
-        """A list that is clearly plain or a menu stays one column."""
+    def __call__(self, candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
         reading, guess = read_list(self.network, candidate), guess_kind(candidate, self.kind_weights)
         odds = probabilities((reading.kinds + guess) / 2)
-        if odds[_RECORD] + odds[_CITATION] < NOT_WORTH_SPLITTING:
-            return Segmentation(
-                tuple(((0, len(row.text)),) for row in candidate.rows), _kind(odds), 1 - odds[_RECORD].item()
-            )
+        if not _is_worth_splitting(odds, candidate, options):
+            return _one_column(tuple(((0, len(row.text)),) for row in candidate.rows), odds)
         cut = split(candidate, reading, corpus)
         evidence = signals(reading, cut, guess)
         odds = self.judge.kind_odds(evidence)
         if len(cut.cells[0]) == 1:
-            return Segmentation(cut.cells, _kind(odds), 1 - odds[_RECORD].item())
-        return Segmentation(cut.cells, _kind(odds), odds[_RECORD].item() * self.judge.right_if_records(evidence))
+            return _one_column(cut.cells, odds)
+        return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * self.judge.right_if_records(evidence))
 
 
 @cache
@@ -48,6 +45,18 @@ def released() -> Auto:
     """The segmenter that ships in the package."""
     judge = Judge(**{name: array.astype(np.float32) for name, array in load_arrays("judge.npz").items()})
     return Auto(Network(load_arrays("network.npz")), judge)
+
+
+def _is_worth_splitting(odds: Floats, candidate: CandidateList, options: Options) -> bool:
+    """Not if the list is clearly plain, nor, to save time, if the filter is all but sure to reject it."""
+    if options.rejects("citation"):
+        return bool(odds[_RECORD] >= 0.15)
+    return bool(odds[_RECORD] + odds[_CITATION] >= 0.02) or candidate.furniture == "citation"
+
+
+def _one_column(cells: Cells, odds: Floats) -> Segmentation:
+    """Such a table is right if the list is not records."""
+    return Segmentation(cells, _kind(odds), 1 - float(odds[_RECORD]))
 
 
 def _kind(odds: Floats) -> Kind:
