@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from listcrawl.core.label import label_tables
-from listcrawl.core.label.labellers import numbered_columns
+from listcrawl.core.label.labellers import numbered_columns, unique_names
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Extraction, FormQuery, PageEvidence, Table
 from listcrawl.core.options import Options
@@ -27,6 +27,8 @@ def relabel_dataset(
             tables = tuple(map(_unnamed, tables))
         evidence = PageEvidence(queries=queries)
         named = label_tables(Extraction(tables[0].page, tables=tables, evidence=evidence), options, lookups).tables
+        if options.labeller == "auto":
+            named = tuple(map(_with_page_names, tables, named))
         return [_renamed(record, table) for record, table in zip(records, named, strict=True)]
 
     arguments = {
@@ -36,6 +38,18 @@ def relabel_dataset(
         "queries": {query.label: list(query.terms) for query in queries},
     }
     return copy_dataset(source, output, command="label", arguments=arguments, rewrite=rewrite)
+
+
+def _with_page_names(old: Table, new: Table) -> Table:
+    """Keep the names that came from a form or a table header: the dataset no longer has that evidence."""
+    if len(old.columns) != len(new.columns):
+        return new
+    columns = [
+        before if before.evidence in ("form", "table_header") and after.evidence != "form" else after
+        for before, after in zip(old.columns, new.columns, strict=True)
+    ]
+    names = unique_names([column.name for column in columns])
+    return replace(new, columns=[replace(column, name=name) for column, name in zip(columns, names, strict=True)])
 
 
 def _unnamed(table: Table) -> Table:

@@ -72,8 +72,11 @@ def _read_delimited(path: str, text: str) -> AnonymousData:
     rows = _rows(path, text.rstrip("\x1a\0"), delimiter)
     usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)[0][0] if rows else 0
     if usual > 1:
-        # A title or a comment above the data.
-        rows = list(dropwhile(lambda row: len(row) == 1, rows))
+        # A title above the data, or a comment below it. A spreadsheet pads both with empty cells.
+        def is_caption(row: list[str | None]) -> bool:
+            return not any(row[1:]) and (len(row) == 1 or usual > 2)
+
+        rows = list(dropwhile(is_caption, list(dropwhile(is_caption, rows))[::-1]))[::-1]
     columns = [list(column) for column in zip_longest(*rows)]
     while columns and not any(columns[-1]):
         columns.pop()

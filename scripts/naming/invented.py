@@ -21,10 +21,17 @@ _RECORDS = "Discography|Discografia|Discografía|Discographie|Diskografie|Дис
 _LISTS = {
     _FILMS: ("year title part", "year title part", "title year part", "year title", "title year"),
     _RECORDS: ("year album", "album year", "album year label", "year album label", "album label year"),
+    "Films|Filmes|Películas|Films|Filme|Фильмы": (
+        "title year director",
+        "year title director",
+        "title director year",
+        "title year director genre",
+    ),
+    "Items|Itens|Datos|Données|Daten|Данные": ("name number", "name price", "name date"),
     "Cast|Elenco|Reparto|Distribution|Besetzung|В ролях": ("actor character",),
     "Track listing|Faixas|Lista de canciones|Liste des titres|Titelliste|Список композиций": (
         "title duration",
-        "number title duration",
+        "rank title duration",
         "title composer duration",
     ),
     "Members|Integrantes|Miembros|Membres|Mitglieder|Состав": ("name instrument", "name instrument years"),
@@ -57,9 +64,12 @@ _FILES = (
     "album artist label genre", "city country population percentage", "name occupation nationality",
     "model price engine fuel_economy", "product size dimensions weight availability", "title rating pages price",
     "name area length elevation", "name age salary date", "model speed power temperature", "title author isbn price",
+    "name number number",
 )  # fmt: skip
 _ALSO = {
     "album": "title",
+    "rank": "number",
+    "number": "value",
     "part": "character",
     "character": "part",
     "actor": "name",
@@ -80,7 +90,7 @@ _ALSO = {
     "artist": "name",
     "model": "name",
 }
-_CONCEPTS = {"number": "rank", "years": "period", "born": "date", "team": "organization"}
+_CONCEPTS = {"years": "period", "born": "date", "team": "organization"}
 # The largest value of each measure, and the ways of writing it.
 _MEASURES = {
     "fuel economy": (45, "{} mpg", "{} city / {} highway mpg", "{} km/l", "{}/{} MPG", "{} mpg city"),
@@ -122,6 +132,7 @@ class _Maker:
             **dict.fromkeys(("company", "manufacturer"), fake.company),
             **dict.fromkeys(("date", "born"), self.day),
             "part": lambda: self.person() if whole(0, 1) else fake.first_name(),
+            "number": lambda: whole(1, 10 ** whole(2, 6)),
             "year": lambda: whole(1930, 2024),
             "years": lambda: f"{(start := whole(1960, 2010))}–{start + whole(1, 14)}",
             "lifespan": lambda: f"{(start := whole(1700, 1940))}–{start + whole(40, 85)}",
@@ -163,7 +174,7 @@ class _Maker:
         }
 
     def column(self, key: str, count: int) -> list[str]:
-        if key in ("rank", "number"):
+        if key == "rank":
             return [str(number) for number in range(1, count + 1)]
         if key in _MEASURES:
             form, most = self.chance.choice(_MEASURES[key][1:]), _MEASURES[key][0]

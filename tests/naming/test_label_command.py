@@ -60,6 +60,7 @@ def write_pages(folder, bodies, language="en"):
         CSV.replace("\n", "\r").encode(),
         ("\n" + CSV.replace("\n", "\n,,,\n\n")).encode(),
         ("Our wines\n" + CSV.replace("\n", ",\n")).encode(),
+        ("Our wines,,,\n" + CSV + "Three in all\n").encode(),
         "\n".join(map(";".join, WINES)).encode(),
         ("sep=;\n" + "\n".join(map(";".join, WINES))).encode(),
         "\n".join(map("\t".join, WINES)).encode("utf-16"),
@@ -165,3 +166,12 @@ def test_a_dataset_gets_a_relabelled_copy(tmp_path, listcrawl):
     assert [column["name"] for column in old.pop("columns")] == ["column_1", "column_2"]
     assert [column["name"] for column in new.pop("columns")] == ["ano", "álbum"]
     assert new == old
+
+
+def test_a_relabelled_copy_keeps_what_only_the_page_could_say(tmp_path, listcrawl):
+    rows = "<li>Ana Lima (1990)<li>Eva Holm (2004)<li>Rui Costa (2011)"
+    pages = write_pages(tmp_path / "pages", [f"<table class=infobox><tr><th>Patrons<td><ul>{rows}</ul></table>"])
+    assert listcrawl("collect", pages, "--output", tmp_path / "old", "--keep-all", "--workers", 1).returncode == 0
+    run(tmp_path / "old", "--output", tmp_path / "new")
+    column = pq.read_table(tmp_path / "new/tables").to_pylist()[0]["columns"][0]
+    assert (column["name"], column["evidence"]) == ("patrons", "table_header")

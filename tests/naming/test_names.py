@@ -68,6 +68,11 @@ def test_the_lead_in_makes_a_name_specific(label):
     assert (column.name, column.evidence) == ("album", "heading")
 
 
+def test_a_filmography_keeps_its_titles_whatever_its_lead_in_says(label):
+    lines, heading, expected = filmography("pt")
+    assert names(label(lines, heading, "pt", lead_in="Ela atuou, entre outros, nos seguintes filmes:")) == expected
+
+
 def test_the_heading_lends_its_own_word(label):
     assert names(label(["{Harbour Medal} ({1994})", "{Northern Book Prize} ({1997})"], "Prizes")) == ["prize", "year"]
 

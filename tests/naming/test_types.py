@@ -115,7 +115,15 @@ def test_a_given_type_always_converts(cells, language):
 def test_a_time_of_day_is_no_duration(label):
     tracks = label(["{Harbour Lights} – {3:55}", "{Paper Moon Rising} – {4:10}"], "Track listing")
     talks = label(["{9:30} – {Registration and coffee}", "{10:15} – {Opening talk}"], "Schedule")
-    assert (tracks.columns[1].type, talks.columns[0].type) == ("duration", "string")
+    runs = label(["{Ana Lima} – {1:02:03}", "{Peter Holm} – {1:04:10}"], "Results")
+    trains = label(["{14:32} – {Porto}", "{15:07} – {Braga}"], "Departures")
+    assert (tracks.columns[1].type, runs.columns[1].type) == ("duration", "duration")
+    assert (talks.columns[0].type, trains.columns[0].type) == ("string", "string")
+
+
+def test_an_identifier_is_no_number(label):
+    table = label(["Version: {1.10}, Phone: {5550102000}", "Version: {1.1}, Phone: {5550103000}"])
+    assert [column.type for column in table.columns] == ["string", "string"]
 
 
 def test_frames_convert_and_the_stored_cells_stay_text(label):

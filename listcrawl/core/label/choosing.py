@@ -13,7 +13,7 @@ from listcrawl.core.label.clues import (
     name_positions,
     names_in_order,
 )
-from listcrawl.core.label.formats import common_format
+from listcrawl.core.label.formats import are_durations, common_format
 from listcrawl.core.label.headings import Mentions
 from listcrawl.core.label.heuristics import Proposal, as_label, bare_label
 from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, Name, introduced_by, names_for, vocabulary
@@ -43,7 +43,7 @@ _CLOSED_SETS = frozenset({"country", "language", "month"})
 VAGUE_NAMES = frozenset(
     {"name", "title", "item", "type", "value", "field", "description", "note", "details", "link", "site"}
 )
-_STAND_INS = frozenset({"name", "item", "term", "topic", "organization", "place"})
+_STAND_INS = frozenset({"name", "item", "term", "topic", "title", "organization", "place"})
 
 Gain = tuple[str, float, Evidence]
 """A name's key, what some evidence adds to its worth, and which evidence."""
@@ -65,7 +65,7 @@ def decide(case: Case, search: Search | None) -> list[Decision]:
     decisions = []
     for k, (sample, clues) in enumerate(zip(case.samples, case.clues, strict=True)):
         column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], case.language)
-        gains = [*mentioned[k], *column.gains(clues, common_format(sample.values))]
+        gains = [*mentioned[k], *column.gains(clues, sample.values)]
         choices = [*column.known(likeliest[k], gains), *column.stated(clues.stated)]
         choices.sort(key=lambda choice: -choice.worth)
         if clues.suggested and _is_in_doubt(choices[0]):
@@ -90,13 +90,16 @@ class _Column(NamedTuple):
     worth: Floats
     language: str
 
-    def gains(self, clues: Clues, common: str | None) -> Iterator[Gain]:
+    def gains(self, clues: Clues, values: list[str]) -> Iterator[Gain]:
         for key, support in clues.hinted.items():
             yield key, _FOR_MARKUP * support * self._fit(key) ** 0.5, "model"
         if clues.as_title:
             is_titled = concept_share(("work", "role"), self.concepts) > 0.25
             yield "title" if is_titled else "name", _FOR_TITLE * clues.as_title, "heading"
-        if common in _CLOSED_SETS:
+        common = common_format(values)
+        if common == "time" and are_durations(values):
+            yield "duration", 1.0, "pattern"
+        elif common in _CLOSED_SETS:
             yield common, _FOR_CLOSED_SET * self._fit(common) ** 0.5, "pattern"
         elif common:
             yield common, _FOR_CERTAIN if common in _TELLING_FORMATS else 0.0, "pattern"
@@ -178,7 +181,7 @@ def _assign(mentions: Mentions, fits: Floats, accepted: Floats) -> list[list[Gai
             pairs = zip(fits[:, position].tolist(), accepted[:, position].tolist(), strict=True)
             # The plural that heads the list says what its rows are, however little the model expects it.
             insistence = key in mentions.meanings
-            likeness = [fit * (min(10 * chance, 1) ** 0.5 + 1.3 * insistence) for fit, chance in pairs]
+            likeness = [fit * (min(10 * chance, 1) ** 0.5 + 2.8 * insistence) for fit, chance in pairs]
             best = max(range(len(likeness)), key=lambda k: likeness[k] - 0.05 * k)
             assigned[best].append((key, _FOR_MENTION * nearness * likeness[best], "heading"))
     return assigned

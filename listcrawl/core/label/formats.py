@@ -60,6 +60,15 @@ def common_format(cells: Sequence[str]) -> str | None:
     return shared[0] if shared else None
 
 
+def are_durations(times: Sequence[str]) -> bool:
+    """Whether times such as `3:55` are unlike times of day: those are seldom early, and mostly round."""
+    parts = [time.split(":") for time in times]
+    if not all(len(each) > 1 and each[0].isdecimal() and each[-1].isdecimal() for each in parts):
+        return False
+    starts = [int(each[0]) for each in parts]
+    return max(starts) > 24 or (min(starts) < 7 and any(int(each[-1]) % 5 for each in parts))
+
+
 def _fitting(cell: str) -> list[str]:
     if key := format_of(cell):
         return [key, "period", "number"] if key == "year" else [key]

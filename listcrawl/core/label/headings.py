@@ -26,9 +26,9 @@ _IRREGULAR = {
     "singles": "single",
 }
 _QUALIFIERS = frozenset({"principais", "principales", "principaux", "grandes", "antigos", "anciens", "maiores", "ex"})
-_NO_SUBJECTS = frozenset(
-    {"links", "people", "works", "steps", "honours", "credits", "country", "city", "given", "surname"}
-)
+_NO_SUBJECTS = frozenset({"links", "people", "works", "steps", "honours", "credits"})
+_PROPER = frozenset({"country", "city", "given", "surname"})
+_FILMOGRAPHY = re.compile("filmogra|фильмогра", re.IGNORECASE)
 _LIST_OF = re.compile(r"(?:list of|lista de|liste des?|liste der|список)\s+(.+)", re.IGNORECASE)
 _ANNOUNCED = re.compile(
     r"\b(?:following|these|seguintes|estes|estas|siguientes|estos|folgenden?|следующие|list of|lista de|lista d[oa]s"
@@ -64,6 +64,9 @@ def find_mentions(table: Table, language: str) -> Mentions:
         (candidate.header or "", 1.0),
     )
     names = {key: nearness for text, nearness in texts if text for key in _names_in(text)}
+    if _FILMOGRAPHY.search(" ".join(candidate.section)):
+        # A filmography also holds series and plays, and is customarily headed `year, title, role`.
+        return Mentions({key: nearness for key, nearness in names.items() if key not in ("film", "series")})
     noun = _plural_noun(subject, language) or _plural_noun(heading, language)
     return Mentions(names, noun, _meanings(noun) if noun else ())
 
@@ -88,7 +91,9 @@ def _plural_noun(text: str, language: str) -> str | None:
     if language not in _SINGULARS or not 0 < len(words) <= 3:
         return None
     head = words[-1] if language == "en" else words[0]
-    if len(head) < 5 or not _NO_SUBJECTS.isdisjoint(classes_of(stem(head))):
+    classes = classes_of(stem(head))
+    is_proper = not _PROPER.isdisjoint(classes) and not _meanings(head)
+    if len(head) < 5 or is_proper or not _NO_SUBJECTS.isdisjoint(classes):
         return None
     singulars = (re.subn(f"{plural}$", singular, head) for plural, singular in _SINGULARS[language])
     return _IRREGULAR.get(head) or next((singular for singular, changed in singulars if changed), None)

@@ -5,8 +5,9 @@ from functools import partial
 
 from listcrawl.core.label.choosing import decide, pick_names
 from listcrawl.core.label.clues import Case, Choice
+from listcrawl.core.label.formats import are_durations
 from listcrawl.core.label.heuristics import Proposal, as_label, pattern_labels
-from listcrawl.core.label.names import CONCEPTS, LANGUAGES, Name, names_for
+from listcrawl.core.label.names import CONCEPTS, LANGUAGES, names_for
 from listcrawl.core.label.searching import search_label
 from listcrawl.core.label.values import infer_type
 from listcrawl.core.lookups import Search
@@ -20,7 +21,7 @@ PAPER_HEURISTICS: dict[str, tuple[Evidence, ...]] = {
 }
 """Each of Costa's combinations, in the order in which its heuristics count when there is nothing to search."""
 _IDENTIFIERS = frozenset({"isbn", "phone", "fax", "postal code", "version", "course code", "section"})
-_NOT_LENGTHS = frozenset({"time", "hours", "date", "day", "period", "score", "result"})
+_NOT_LENGTHS = frozenset({"time", "hours", "date", "day", "period", "score"})
 
 
 def labeller_named(name: str, search: Search | None) -> Labeller:
@@ -74,31 +75,32 @@ def _global_choice(candidates: dict[str, Choice], values: list[str], search: Sea
 
 
 def _columns(case: Case, choices: list[Choice], concepts: list[str]) -> list[Column]:
-    names = _unique([choice.name for choice in choices])
+    names = unique_names([choice.name for choice in choices])
     return [
-        Column(name, concept, _type(case, sample.values, choice.known), choice.evidence, round(choice.confidence, 3))
+        Column(name, concept, _type(case, sample.values, choice), choice.evidence, round(choice.confidence, 3))
         for name, concept, sample, choice in zip(names, concepts, case.samples, choices, strict=True)
     ]
 
 
-def _type(case: Case, values: list[str], name: Name | None) -> ColumnType:
+def _type(case: Case, values: list[str], choice: Choice) -> ColumnType:
     """The type of the values, unless the name says that they only look like it: a telephone, or a time of day."""
-    key = name.key if name else None
+    key = choice.known.key if choice.known else None
     found = infer_type(values, case.declared, case.language if case.language in LANGUAGES else None)
-    if key in _IDENTIFIERS and found in ("integer", "decimal"):
-        # `1.10` is not the version `1.1`. A lone `1.234,5` is a number whatever the model makes of it.
-        return found if any("," in value for value in values) else "string"
-    if found == "duration" and key in _NOT_LENGTHS and all(map(_may_be_time_of_day, values)):
+    # The model's word is enough only where a mistake would cost something: `1.10` is not the version `1.1`.
+    is_at_risk = found == "decimal" and any(value.endswith("0") and "," not in value for value in values)
+    if key in _IDENTIFIERS and found in ("integer", "decimal") and (choice.evidence != "model" or is_at_risk):
+        return "string"
+    if found == "duration" and key in _NOT_LENGTHS and not _may_be_lengths(values, key):
         return "string"
     return found
 
 
-def _may_be_time_of_day(value: str) -> bool:
-    hours = value.replace("h", ":").partition(":")[0]
-    return hours.isdecimal() and int(hours) <= 24 and not any(mark in value for mark in "., ")
+def _may_be_lengths(values: list[str], key: str | None) -> bool:
+    """Whether a column named `time` holds lengths of it: `2 h 30 min` and `1:23.45` can be nothing else."""
+    return key == "time" and (are_durations(values) or any(mark in value for value in values for mark in "., "))
 
 
-def _unique(names: list[str]) -> list[str]:
+def unique_names(names: list[str]) -> list[str]:
     """The names, with `_2`, `_3` and so on after repeats. Case does not tell names apart, as it does not in SQL."""
     wanted = {name.casefold() for name in names}
     repeats: dict[str, int] = {}

@@ -23,11 +23,14 @@ _THREE_LETTERS = {
     "rus": "ru",
 }
 _HEADINGS = {
-    "pt": "filmografia discografia bibliografia biografia elenco prêmios prémios ligações álbuns obras dirigido",
-    "es": "filmografía discografía bibliografía biografía reparto enlaces álbumes canciones obras dirigido dirigida",
-    "fr": "filmographie discographie bibliographie biographie œuvres réalisé",
-    "de": "filmografie diskografie biografie auswahl werke weblinks besetzung auszeichnungen alben filme regie",
-    "en": "filmography discography bibliography biography cast directed",
+    "pt": "filmografia discografia bibliografia biografia elenco prémios ligações álbuns obras dirigido membros "
+    "canções músicas jogadores atores autores brasil",
+    "es": "filmografía discografía bibliografía biografía reparto álbumes canciones obras dirigido dirigida "
+    "ciudades países jugadores actores autores brasil",
+    "fr": "filmographie discographie bibliographie biographie œuvres réalisé jumelages distinctions",
+    "de": "filmografie diskografie filmographie diskographie biografie auswahl werke weblinks besetzung auszeichnungen "
+    "alben filme regie mitglieder städte länder bücher lieder titelliste personen persönlichkeiten preise gesang",
+    "en": "filmography discography bibliography biography cast directed distinctions",
 }
 # Frequent words of languages that would pass for one of the six: Italian, Dutch, Romanian, Catalan, Polish, Swedish.
 _NEIGHBOURS = (
@@ -38,6 +41,8 @@ _NEIGHBOURS = (
 _LETTERS = {"pt": "[ãõ]", "es": "[ñ¿¡]|ción", "fr": "[œûëî]|\\b[ld]['’]", "de": "[ßä]", "ru": "[ыэё]"}
 _CYRILLIC_OF_OTHERS = re.compile("[іїєґўјљњћђџ]|ъ[бвгдзклмнпрстцчшщ]")
 _SAMPLE_LENGTH = 600
+_WHOLE_VOTE = 12
+"""A word's vote, which the languages that have the word share."""
 
 
 def page_language(page: PageInfo, evidence: PageEvidence, tables: Sequence[Table]) -> str:
@@ -61,15 +66,12 @@ def declared_language(tag: str | None) -> str | None:
 def guess_language(prose: Iterable[str], cells: Iterable[str]) -> str | None:
     """The language that the words point to, if any. Cells count for less, since titles and names are often foreign."""
     votes: Counter[str] = Counter()
-    for texts, weight in ((prose, 10), (cells, 3)):
+    for texts, weight in ((prose, 10), (cells, 4)):
         for language, count in _votes(" ".join(texts)[:_SAMPLE_LENGTH].lower()).items():
             votes[language] += weight * count
     best = max((*LANGUAGES, OTHER), key=votes.__getitem__)
     # English is what names fall back on, so a stray `von` or `de` must not outvote it.
     return best if votes[best] >= 8 * _WHOLE_VOTE else None
-
-
-_WHOLE_VOTE = 12
 
 
 def _votes(text: str) -> Counter[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from listcrawl.core.model import Mark, Row, Span, Table
 
 SAMPLE_SIZE = 4
+_FILE_SAMPLE_SIZE = 40
 _T = TypeVar("_T")
 
 
@@ -39,7 +40,7 @@ def sample_table(table: Table) -> list[ColumnSample]:
 def sample_column(cells: Sequence[str | None]) -> ColumnSample:
     """The sample of a column that comes from no list."""
     values = [cell for cell in cells if cell]
-    return ColumnSample(values, [Cell(value) for value in spread(values, 3 * SAMPLE_SIZE)], len(values) / len(cells))
+    return ColumnSample(values, [Cell(value) for value in spread(values, _FILE_SAMPLE_SIZE)], len(values) / len(cells))
 
 
 def spread(items: list[_T], count: int = SAMPLE_SIZE) -> list[_T]:
