@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
-SEARCH = "filmografia"
+SEARCH = "helena filmografia"
 WIDTH = 1280
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -29,7 +29,6 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
         page = browser.new_page(viewport={"width": WIDTH, "height": 2000}, device_scale_factor=1.5)
         page.goto(Path(scratch, "report.html").as_uri())
-        page.select_option("#order", "surest")
         page.fill("#search", SEARCH)
         page.locator("#search").blur()
         first = page.locator("article:visible").first.bounding_box()

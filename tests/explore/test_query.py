@@ -74,6 +74,15 @@ def test_a_specific_name_does_not_match_every_column_of_its_concept(dataset):
     assert rows(dataset, "select name, actor from cast") == [("Keeper", "Bo Tide"), ("Gull", "Ana Maré")]
 
 
+def test_only_a_lists_own_headings_say_what_its_titles_are(tmp_path):
+    store(
+        tmp_path,
+        page("Heat (film)", "en", listing("Music", "title:work, year:year", "«Theme» «1995»")),
+        page("List of films", "en", listing("", "title:work, year:year", "«Heat» «1995»")),
+    )
+    assert first(tmp_path, "select film") == ["Heat"]
+
+
 def test_false_friends_are_told_apart_by_concept(tmp_path):
     store(
         tmp_path,

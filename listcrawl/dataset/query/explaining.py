@@ -3,6 +3,7 @@
 from collections import Counter
 from difflib import get_close_matches
 
+from listcrawl.dataset.query.filters import Filters
 from listcrawl.dataset.query.finding import Search
 from listcrawl.dataset.reader import Dataset
 
@@ -37,11 +38,11 @@ def _explain_tests(search: Search) -> str:
     if search.statement.topics and failed == wanted[0]:
         headings = _commonest(dataset, "unnest(section)")
         return f"no match: no table {failed}{_offer(search.statement.topics[0], headings, 'headings')}"
-    if "confidence >=" in search.tests[failed]:
+    if failed in Filters(min_confidence=search.filters.min_confidence).tests():
         best = dataset.fetch("SELECT max(confidence) FROM tables")[0][0]
         hint = "the baseline segmenters give none" if best is None else f"the highest is {best:.3f}"
         return f"no match: no table {failed}; {hint}"
-    if "lower(language)" in search.tests[failed]:
+    if failed in Filters(language=search.filters.language).tests():
         return f"no match: no table {failed}{_offer('', _commonest(dataset, 'language'), 'languages')}"
     return f"no match: no table {failed}"
 

@@ -15,7 +15,7 @@ from listcrawl.dataset.query.matching import (
     is_specific,
 )
 from listcrawl.dataset.query.parsing import Selected, Statement
-from listcrawl.dataset.query.patterns import topic_test
+from listcrawl.dataset.query.patterns import subject_test, topic_test
 from listcrawl.dataset.query.readings import MEASURED_CONCEPTS
 from listcrawl.dataset.reader import Dataset
 
@@ -88,7 +88,7 @@ class Search:
 
         A shape is stored as one text, which DuckDB copies and groups much faster than lists.
         """
-        headed = [topic_test(word) if is_specific(word) else "false" for word in self.words]
+        headed = [subject_test(word) if is_specific(word) else "false" for word in self.words]
         flags = ", ".join(f"if({flag}, 'y', 'n')" for flag in ["positions NOTNULL", *headed])
         self.dataset.connection.execute(f"""
             CREATE TEMP TABLE passed AS

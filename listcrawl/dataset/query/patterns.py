@@ -36,6 +36,13 @@ def topic_test(topic: str) -> str:
     return f"({each_word} OR {_heading_test(topic)})" if len(words) > 1 and _senses(topic) else f"({each_word})"
 
 
+def subject_test(word: str) -> str:
+    """The SQL for whether a table is a list of such things. The title "Heat (film)" says nothing of its sections."""
+    headings = [heading for name in meanings(word) for heading in headings_of(name)]
+    text = "if(len(section) = 0, page_title, array_to_string(section, ' > '))"
+    return _holds(text, [*headings, *_words_for(meanings(word))])
+
+
 def _heading_test(phrase: str) -> str:
     section = "array_to_string(section, ' > ')"
     headings = [heading for name in _senses(phrase) for heading in headings_of(name)]
