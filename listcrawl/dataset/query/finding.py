@@ -8,11 +8,11 @@ from listcrawl.dataset.connection import load
 from listcrawl.dataset.query.filters import Filters
 from listcrawl.dataset.query.matching import (
     MAX_STAR_COLUMNS,
-    Fit,
     Header,
     choose_columns,
     commonest_columns,
     is_specific,
+    meaning_of,
 )
 from listcrawl.dataset.query.parsing import Selected, Statement
 from listcrawl.dataset.query.patterns import subject_test, topic_test
@@ -62,7 +62,8 @@ class Search:
         self._measured: Counter[str] = Counter()
         self._selected = len(set(selected).intersection(self.required))
         self._shapes = self._read_shapes()
-        self.star = [] if selected else self._star()
+        self._star_names = {} if selected else self._star()
+        self.star = list(dict.fromkeys(self._star_names.values()))
         self.statement = statement if selected else replace(statement, selected=self._star_selection())
         self._pick_columns()
 
@@ -100,12 +101,12 @@ class Search:
         """)
         return [_shape(*found) for found in self.dataset.fetch("SELECT rowid, shape, tables FROM shapes")]
 
-    def _star(self) -> list[str]:
+    def _star(self) -> dict[str, str]:
         counts: Counter[tuple[Header, ...]] = Counter()
         for shape in self._shapes:
-            if self._is_complete(choose_columns(shape.headers, self.words, shape.headed, 0, Fit.POSITION)):
+            if self._is_complete(choose_columns(shape.headers, self.words, shape.headed, 0)):
                 counts[shape.headers] += shape.tables
-        return [name for name in commonest_columns(counts) if not is_built_in(name)]
+        return {meaning: name for meaning, name in commonest_columns(counts).items() if not is_built_in(name)}
 
     def _star_selection(self) -> tuple[Selected, ...]:
         return tuple(Selected(name, name) for name in self.star[:MAX_STAR_COLUMNS] or [ROW_TEXT])
@@ -118,10 +119,10 @@ class Search:
         names = [f"pick_{number}" for number in range(1, len(self.words) + len(star) + 1)]
         picked = []
         for shape in self._shapes:
-            positions = choose_columns(shape.headers, self.words, shape.headed, self._selected, Fit.POSITION)
+            positions = choose_columns(shape.headers, self.words, shape.headed, self._selected)
             self._count_matches(shape, positions)
             if self._is_complete(positions):
-                positions += choose_columns(shape.headers, star, [False] * len(star), len(star), Fit.TRANSLATION)
+                positions += self._star_positions(shape.headers, star) if star else []
                 picks = [None if at is None else at + 1 if shape.headers[at].name else 0 for at in positions]
                 picked.append({"id": shape.id, **dict(zip(names, picks, strict=True))})
         load(self.dataset.connection, "picked", dict.fromkeys(["id", *names], "INTEGER"), picked)
@@ -130,6 +131,10 @@ class Search:
             SELECT table_id, row_number() OVER (ORDER BY page_title, page_id, revision, list_index) AS place, picked.*
             FROM passed JOIN shapes USING (shape) JOIN picked ON shapes.rowid = picked.id
         """)
+
+    def _star_positions(self, headers: tuple[Header, ...], star: list[str]) -> list[int | None]:
+        leftmost = {self._star_names.get(meaning_of(header)): at for at, header in reversed(list(enumerate(headers)))}
+        return [leftmost.get(name) for name in star]
 
     def _count_matches(self, shape: Shape, positions: list[int | None]) -> None:
         for word, position in zip(self.words, positions, strict=True):

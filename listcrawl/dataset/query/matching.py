@@ -43,7 +43,7 @@ def meanings(word: str) -> tuple[Name, ...]:
 
 
 def choose_columns(
-    headers: Sequence[Header], words: Sequence[str], headed: Sequence[bool], selected: int, weakest: Fit
+    headers: Sequence[Header], words: Sequence[str], headed: Sequence[bool], selected: int
 ) -> list[int | None]:
     """For each word, the position of its column. The first `selected` words share one only where both name it.
 
@@ -53,7 +53,7 @@ def choose_columns(
         (-fit, place, position)
         for place, word in enumerate(words)
         for position, header in enumerate(headers)
-        if (fit := _fit(word, header, headed[place])) >= weakest
+        if (fit := _fit(word, header, headed[place]))
     ]
     chosen: list[int | None] = [None] * len(words)
     for negated_fit, place, position in sorted(fits):
@@ -100,26 +100,26 @@ def _concepts_of(word: str) -> frozenset[str]:
     return frozenset(concepts.union(_ALSO_NAMED if "name" in keys else ()))
 
 
-def commonest_columns(shapes: Mapping[tuple[Header, ...], int]) -> list[str]:
-    """What `*` stands for, given how many tables have each set of columns.
+def commonest_columns(shapes: Mapping[tuple[Header, ...], int]) -> dict[str, str]:
+    """What `*` stands for, given how many tables have each set of columns: each `meaning_of` and its usual spelling.
 
-    One name in several languages counts once, under its commonest spelling. The first few are put in reading order.
+    The commonest come first, and the first few of them are put in reading order.
     """
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     places: Counter[str] = Counter()
     for headers, count in shapes.items():
         for position, header in enumerate(header for header in headers if header.name):
-            meaning = _meaning(header)
+            meaning = meaning_of(header)
             spellings[meaning][header.name] += count
             places[meaning] += position * count
     ranked = sorted(spellings, key=lambda meaning: (-spellings[meaning].total(), meaning))
     shown = sorted(ranked[:MAX_STAR_COLUMNS], key=lambda meaning: places[meaning] / spellings[meaning].total())
-    names = (min(spellings[meaning].items(), key=_commonest_first)[0] for meaning in shown + ranked[len(shown) :])
-    return list(dict.fromkeys(names))
+    return {key: min(spellings[key].items(), key=_commonest_first)[0] for key in shown + ranked[len(shown) :]}
 
 
 @lru_cache(maxsize=100_000)
-def _meaning(header: Header) -> str:
+def meaning_of(header: Header) -> str:
+    """The same for one name in any of the six languages."""
     folded = fold(header.name)
     return next((name.key for name in _names_of(header) if folded in map(fold, name.spellings)), folded)
 

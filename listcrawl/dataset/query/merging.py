@@ -70,9 +70,9 @@ def _merged(rows: Rows) -> str:
     bounds = "".join(f", {'max' if down else 'min'}({key}) AS key_{n}" for n, (key, down) in enumerate(keys))
     order = "".join(f"key_{n} {'DESC' if down else 'ASC'} NULLS LAST, " for n, (_, down) in enumerate(keys))
     texts = [f"text_{slot}" for slot in rows.selected]
-    identities = [f"coalesce(value_{slot}, 'x' || lower(text_{slot}))" for slot in rows.selected]
+    identities = [f"coalesce(value_{slot}, 'x' || text_{slot})" for slot in rows.selected]
     return f"""
-        SELECT {_packed(identities)} AS identity, arg_min({_packed(texts)}, row_place) AS packed,
+        SELECT lower({_packed(identities)}) AS identity, arg_min({_packed(texts)}, row_place) AS packed,
             list(coalesce(url, source)) AS found_in, count(*) OVER () AS total {bounds}
         FROM (SELECT *, (place << 32) + row_index AS row_place FROM ({rows.sql}))
         WHERE coalesce({", ".join(texts)}) NOTNULL
