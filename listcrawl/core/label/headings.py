@@ -22,6 +22,7 @@ _IRREGULAR = {
     "species": "species",
     "movies": "movie",
     "wives": "wife",
+    "quizzes": "quiz",
     "países": "país",
     "singles": "single",
 }

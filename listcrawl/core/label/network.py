@@ -84,7 +84,8 @@ def mean_vectors(columns: list[Features]) -> Floats:
     groups = [group or [0] for column in columns for group in column.word_groups]
     sizes = np.array([len(group) for group in groups])
     sums = np.add.reduceat(vectors(np.array([row for group in groups for row in group])), sizes.cumsum() - sizes)
-    return (sums / sizes[:, None]).astype(np.float32).reshape(len(columns), -1)
+    means: Floats = (sums / sizes[:, None]).astype(np.float32)
+    return means.reshape(len(columns), -1)
 
 
 def hash_features(features: list[str]) -> NDArray[np.uint32]:
