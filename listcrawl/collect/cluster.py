@@ -30,7 +30,7 @@ def connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise ListcrawlError("--scheduler needs Dask: pip install 'listcrawl[dask]'") from None
+        raise ListcrawlError("--scheduler needs Dask, which is the extra `dask`: pip install distributed") from None
     # A lost scheduler is reported by us, in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -39,7 +39,7 @@ def read_zim(path: Path, origin: Origin) -> Iterator[tuple[Page, float]]:
     try:
         from libzim.reader import Archive
     except ImportError:
-        raise ListcrawlError(f"{origin.name} is a ZIM file: pip install 'listcrawl[zim]' to read it") from None
+        raise ListcrawlError(f"{origin.name} is a ZIM file, which needs the extra `zim`: pip install libzim") from None
     try:
         archive = Archive(path)
         entries = _html_entries(path)

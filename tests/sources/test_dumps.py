@@ -130,5 +130,5 @@ def test_a_truncated_zim_is_damaged(read, zim):
 
 def test_without_libzim_the_message_names_the_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "libzim.reader", None)
-    with pytest.raises(ListcrawlError, match=r"listcrawl\[zim\]"):
+    with pytest.raises(ListcrawlError, match="extra `zim`"):
         read(b"ZIM\x04" + bytes(100))

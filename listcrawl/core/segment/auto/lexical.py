@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 from struct import Struct
 
-from listcrawl.core.segment.auto.tokens import BRACKETS
+from listcrawl.core.segment.auto.spans import BRACKETS
 from listcrawl.core.vectors import word_hash, word_row
 
 FEATURE_SPACE = 1 << 20

@@ -8,12 +8,13 @@ from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells, Span
 from listcrawl.core.segment.auto.lattice import Decoding, Lattice
 from listcrawl.core.segment.auto.reading import ListReading
+from listcrawl.core.segment.auto.spans import cell_span, has_stray_bracket
 from listcrawl.core.segment.auto.template import fit_template
-from listcrawl.core.segment.auto.tokens import cell_span
 from listcrawl.core.vectors import Floats, Ints
 
-_BLOCK_ROWS = 64
 KNOWN_CELL_BONUS = 0.7
+STRAY_BRACKET_COST = 5.0
+_BLOCK_ROWS = 64
 
 
 class Split(NamedTuple):
@@ -27,52 +28,60 @@ class Split(NamedTuple):
 
 
 def split(candidate: CandidateList, reading: ListReading, corpus: Corpus | None = None) -> Split:
-    """Fit the template to rows from all over the list, and decode every row against it."""
-    count = len(candidate.rows)
-    lattice = _lattice(
-        candidate, reading, corpus, np.linspace(0, count - 1, min(count, _BLOCK_ROWS)).round().astype(np.int64)
-    )
-    fit = fit_template(lattice)
-    if count <= _BLOCK_ROWS:
-        bounds = _bounds(lattice, fit.decoding)
-    else:
-        blocks = (np.arange(top, min(top + _BLOCK_ROWS, count)) for top in range(0, count, _BLOCK_ROWS))
-        lattices = (_lattice(candidate, reading, corpus, rows) for rows in blocks)
-        bounds = np.concatenate([_bounds(block, block.decode(fit.template)) for block in lattices], axis=1)
-    firsts, afters = bounds[:, :, (bounds[0] < bounds[1]).any(axis=0)]
-    rows = zip(candidate.rows, reading.tokens, firsts.tolist(), afters.tolist(), strict=True)
-    return Split(tuple(_spans(row.text, *rest) for row, *rest in rows), firsts, afters, fit.misfit)
+    """Looking at the text of every plausible cell is slow, so it is done only with a corpus or after a bad cut."""
+    splitter = _Splitter(candidate.lines, reading, corpus)
+    result = splitter.split(checks_cells=corpus is not None)
+    cells = ((line, span) for line, spans in zip(splitter.lines, result.cells, strict=True) for span in spans if span)
+    if corpus is None and any(has_stray_bracket(*cell) for cell in cells):
+        return splitter.split(checks_cells=True)
+    return result
 
 
-def _lattice(candidate: CandidateList, reading: ListReading, corpus: Corpus | None, rows: Ints) -> Lattice:
-    """With a corpus, a run of words that its tables have as a whole cell is likelier to be one here."""
-    lattice = Lattice(reading, rows)
-    if corpus is None:
+class _Splitter(NamedTuple):
+    lines: list[str]
+    reading: ListReading
+    corpus: Corpus | None
+
+    def split(self, *, checks_cells: bool) -> Split:
+        """Fit the template to rows from all over the list, and decode every row against it."""
+        count = len(self.lines)
+        size = min(count, _BLOCK_ROWS)
+        lattice = self._lattice(np.arange(size) * count // size, checks_cells)
+        fit = fit_template(lattice)
+        if count == size:
+            firsts, afters = _bounds(lattice, fit.decoding)
+        else:
+            blocks = (self._lattice(np.arange(top, min(top + size, count)), checks_cells) for top in range(0, count, size))
+            bounds = np.concatenate([_bounds(block, block.decode(fit.template)) for block in blocks], axis=1)
+            firsts, afters = bounds[:, :, (bounds[0] < bounds[1]).any(axis=0)]
+        cells = tuple(map(self._spans, range(count), firsts.tolist(), afters.tolist()))
+        return Split(cells, firsts, afters, fit.misfit)
+
+    def _lattice(self, rows: Ints, checks_cells: bool) -> Lattice:
+        lattice = Lattice(self.reading, rows)
+        if checks_cells:
+            lattice.favour(self._merit)
         return lattice
 
-    def bonus(row: int, first: int, after: int) -> float:
-        text = candidate.rows[row].text[reading.tokens[row][first][0] : reading.tokens[row][after - 1][1]]
-        return KNOWN_CELL_BONUS * (after - first - 0.5) if corpus.cell_count(text) else 0.0
+    def _merit(self, row: int, first: int, after: int) -> float:
+        """A cell loses by cutting through a bracket, and gains by being a whole cell in the corpus's tables."""
+        line = self.lines[row]
+        start, end = cell_span(line, self.reading.tokens[row], first, after)
+        if has_stray_bracket(line, (start, end)):
+            return -STRAY_BRACKET_COST
+        known = self.corpus is not None and self.corpus.cell_count(line[start:end])
+        return KNOWN_CELL_BONUS * (after - first - 0.5) if known else 0.0
 
-    lattice.favour(bonus)
-    return lattice
+    def _spans(self, row: int, firsts: list[int], afters: list[int]) -> tuple[Span | None, ...]:
+        spans: list[Span | None] = []
+        taken = 0
+        for first, after in zip(firsts, afters, strict=True):
+            span = cell_span(self.lines[row], self.reading.tokens[row], first, after, taken) if first < after else None
+            taken = span[1] if span else taken
+            spans.append(span)
+        return tuple(spans)
 
 
 def _bounds(lattice: Lattice, decoding: Decoding) -> Ints:
     row = np.arange(len(lattice.points))[:, None]
-    return np.stack([lattice.points[row, decoding.starts], lattice.points[row, decoding.ends]])
-
-
-def _spans(text: str, tokens: list[Span], firsts: list[int], afters: list[int]) -> tuple[Span | None, ...]:
-    spans: list[Span | None] = []
-    taken = 0
-    for first, after in zip(firsts, afters, strict=True):
-        if first < after:
-            low = max(taken, tokens[first - 1][1] if first else 0)
-            high = tokens[after][0] if after < len(tokens) else len(text)
-            span = cell_span(text, (tokens[first][0], tokens[after - 1][1]), (low, high))
-            spans.append(span)
-            taken = span[1]
-        else:
-            spans.append(None)
-    return tuple(spans)
+    return lattice.points[row, np.array([decoding.starts, decoding.ends])]

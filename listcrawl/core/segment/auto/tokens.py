@@ -1,4 +1,4 @@
-"""Cuts a row into the tokens that the network reads, and turns a run of tokens back into a cell's span."""
+"""Cuts a row into the tokens that the network reads."""
 
 import re
 from bisect import bisect_right
@@ -28,29 +28,6 @@ PLACEHOLDERS = "-–—−?"
 _PROSE_EDGE = 2
 _MAX_TOKENS, _TAIL_TOKENS = 80, 20
 
-BRACKETS = dict(zip("([{<（［【〔〈", ")]}>）］】〕〉", strict=True))
-QUOTES = {
-    '"': '"',
-    "'": "'",
-    "“": '”"',
-    "”": "”",
-    "„": "“”",
-    "‘": "’'",
-    "`": "'",
-    "«": "»",
-    "»": "«",
-    "‹": "›",
-    "《": "》",
-    "「": "」",
-    "『": "』",
-}
-_CLOSERS = {**BRACKETS, **QUOTES}
-_ANY_PAIRED = re.compile(f"[{re.escape(''.join(_CLOSERS) + ''.join(_CLOSERS.values()))}]")
-_PREFIX = re.compile(r"(?:[$€£¥₹₽₩§#№¿¡±≈°©] ?|(?<!\S)@(?=[a-z])|(?<![^\s(\[\"“«])[-~+−./\\≤≥…&%]+)$")
-_SUFFIX = re.compile(r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w)|\(\)|\\%)+")
-_OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]:,;]|$)|[–-](?= [^\d\s])")
-_ABBREVIATION = re.compile(r"(?:\b(?:Jr|Sr|Inc|Ltd|Ltda|Co|Corp|Bros|St|etc|al|[A-Z])|\w\.\w{1,2})$")
-
 
 def tokenize(row: Row) -> list[Span]:
     """Words, numbers with their inner punctuation, URLs, and the dashes and symbols that may be whole cells.
@@ -68,47 +45,6 @@ def tokenize(row: Row) -> list[Span]:
     if len(tokens) > _MAX_TOKENS:
         del tokens[_MAX_TOKENS - _TAIL_TOKENS : -_TAIL_TOKENS]
     return tokens or [(0, len(row.text))]
-
-
-def cell_span(text: str, words: Span, limits: Span) -> Span:
-    """Widen a run of words, within the limits, over the signs that belong to it: `$`, `%`, `!`, its own brackets."""
-    (start, end), (low, high) = words, limits
-    if start > low and (prefix := _PREFIX.search(text, max(low, start - 4), start)):
-        start = prefix.start() if "-" not in prefix[0] or text[start].isdigit() else start
-    if end < high:
-        end = _end_with_signs(text, start, end, high)
-    if _ANY_PAIRED.search(text, start, end):
-        start, end = _balanced(text, (start, end), limits)
-    return start, end
-
-
-def _end_with_signs(text: str, start: int, end: int, high: int) -> int:
-    sign = _SUFFIX.match(text, end) or (text[end - 1].isdigit() and _OPEN_RANGE.match(text, end))
-    if sign:
-        return min(sign.end(), high)
-    return end + (text[end] == "." and bool(_ABBREVIATION.search(text, max(start, end - 5), end)))
-
-
-def _balanced(text: str, span: Span, limits: Span) -> Span:
-    """Take in the brackets and quotes just outside the span whose partners are inside it."""
-    (start, end), (low, high) = span, limits
-    unclosed: list[str] = []
-    for match in _ANY_PAIRED.finditer(text, start, end):
-        sign, at = match[0], match.start()
-        starts_word = at == start or not text[at - 1].isalnum()
-        if sign in "'’" and not starts_word and text[at + 1 : at + 2].isalnum():
-            continue
-        if unclosed and sign in _CLOSERS[unclosed[-1]]:
-            unclosed.pop()
-        elif partner := [
-            k for k in range(low, start) if sign in _CLOSERS.get(text[k], "") and " " not in text[k:start]
-        ]:
-            start = partner[-1]
-        elif sign in _CLOSERS and (starts_word or sign not in "\"'”»"):
-            unclosed.append(sign)
-    for opener in reversed(unclosed):
-        end = next((k + 1 for k in range(end, high) if text[k] in _CLOSERS[opener]), end)
-    return start, end
 
 
 def _cut(text: str, token: Span, edge: int) -> list[Span]:
