@@ -23,7 +23,7 @@ from scripts.training.samples import Sample
 IGNORED = -100
 BATCH_TOKENS = 2000
 _MIN_LISTS = 6
-_WORD_DROPOUT = 0.15
+_WORD_DROPOUT, _FEATURE_DROPOUT = 0.25, 0.07
 
 
 class Encoded(NamedTuple):
@@ -110,6 +110,7 @@ def _padded(group: list[Encoded], row_of_feature: np.ndarray, noise: np.random.G
     words = stacked([one.window.words for one in group], 0)
     for slot in (0, 2, 3, 4):  # The word, its ending, its start, and the gap as it is typed.
         features[:, :, slot] *= noise.random(words.shape) >= _WORD_DROPOUT
+    features *= noise.random(features.shape, np.float32) >= _FEATURE_DROPOUT
     words *= noise.random(words.shape) >= _WORD_DROPOUT / 2
     length = words.shape[1]
     bias = np.full((len(group), HEADS, length, length), -60, np.float32)

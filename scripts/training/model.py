@@ -14,7 +14,7 @@ from listcrawl.core.vectors import DIMENSIONS
 WIDTH = 64
 LAYERS = 3
 CONCEPTS = 18
-DROPOUT = 0.1
+DROPOUT = 0.2
 
 
 class Inputs(NamedTuple):
@@ -72,6 +72,7 @@ class Model(nn.Module):
         self.tags, self.signatures = nn.Linear(WIDTH, 3), nn.Linear(WIDTH, SIGNATURE)
         self.summary, self.kinds = nn.Linear(3 * WIDTH, WIDTH), nn.Linear(WIDTH, len(KINDS))
         self.concepts = nn.Linear(WIDTH, CONCEPTS)
+        self._noise = np.random.default_rng(0)
         with torch.no_grad():
             self.words.weight *= 0.3
             self.signatures.weight *= 0.5
@@ -100,8 +101,9 @@ class Model(nn.Module):
     def _drop(self, state: Tensor) -> Tensor:
         if not self.training:
             return state
-        # One mask for a whole window: drawing a number for every token would take longer than the layer itself.
-        return state * (torch.rand(len(state), 1, WIDTH) >= DROPOUT) / (1 - DROPOUT)
+        # PyTorch's own dropout draws its numbers so slowly that it takes longer than the layer.
+        kept = np.frombuffer(self._noise.bytes(state.numel()), np.uint8) >= DROPOUT * 256
+        return state * torch.from_numpy(kept * np.float32(1 / (1 - DROPOUT))).view(state.shape)
 
 
 def _normalised(state: Tensor) -> Tensor:

@@ -35,6 +35,7 @@ class Labelled:
     def __init__(self, examples: list[Example]) -> None:
         self.records = [example for example in examples if example.kind == "record"]
         self.others = [example for example in examples if example.kind != "record"]
+        self._short = [example for example in self.records if _is_short_and_full(example)]
         self._by_language: dict[str, list[Example]] = defaultdict(list)
         self._joining: dict[tuple[str, str], list[str]] = defaultdict(list)
         for example in self.records:
@@ -75,6 +76,13 @@ class Labelled:
                 random.shuffle(values)
                 grid = [[*row[:at], values[n % len(values)], *row[at:]] for n, row in enumerate(grid)]
         return self._restyled(grid, tuple(concepts), example, random)
+
+    def spaced(self, random: Random) -> Sample:
+        """A labelled list of short cells, with nothing but a space between them."""
+        example = random.choice(self._short)
+        grid = [[cell and Row(cell.text) for cell in row] for row in _grid(example)]
+        rows, cells = written(grid, [Style(" ")] * len(grid[0]))
+        return Sample(replace(example.candidate, rows=tuple(rows)), tuple(cells), "record", _concepts(example))
 
     def placed(self, sample: Sample, kind: str, random: Random) -> Sample:
         """The sample in the surroundings of a real list, or the lack of any would give its kind away."""
@@ -132,6 +140,13 @@ def _piece(grid: Grid, random: Random, width: int, height: int) -> Grid:
     if random.random() < 0.15:
         random.shuffle(columns)
     return [[row[k] for k in columns] for row in rows]
+
+
+def _is_short_and_full(example: Example) -> bool:
+    spans = [span for row in example.cells for span in row]
+    lengths = [span[1] - span[0] for span in spans if span]
+    prose = "description" in _concepts(example)
+    return len(example.cells) > 2 and len(lengths) >= 0.85 * len(spans) and max(lengths) < 45 and not prose
 
 
 def _language(example: Example) -> str:

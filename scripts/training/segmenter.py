@@ -27,8 +27,8 @@ from scripts.training.samples import Labelled, Sample, joined, punctuated, read_
 from scripts.training.writing import Grid
 
 SEED = 0
-BASE_EPOCHS, BASE_RATE = 60, 0.004
-LATER_EPOCHS, LATER_RATE = 10, 0.002
+BASE_EPOCHS, BASE_RATE = 56, 0.004
+LATER_EPOCHS, LATER_RATE = 12, 0.003
 DEVELOPMENT_TABLES = 150
 """The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
 
@@ -51,8 +51,8 @@ def main() -> None:
 
 def train_base() -> None:
     examples, random = [example for example in _examples() if not example.near_gold], Random(SEED)
-    # The vocabulary is chosen from text alone, so the lists near the gold set may count for it without their labels.
-    seen = [Sample(replace(e.candidate, rows=e.candidate.rows[:LABELLED_ROWS])) for e in _examples()]
+    texts = (example.candidate for example in _examples() if not example.is_gold)
+    seen = [Sample(replace(candidate, rows=candidate.rows[:LABELLED_ROWS])) for candidate in texts]
     vocabulary = choose_vocabulary(_encoded(seen + [joined(grid, random) for grid in _tables()]))
     torch.manual_seed(SEED)
     model, labelled = Model(len(vocabulary)), Labelled(examples)
@@ -69,7 +69,7 @@ def train_fold(fold: int | None) -> None:
     far = Labelled([example for example in _examples() if not example.near_gold])
 
     def draw(random: Random) -> list[Encoded]:
-        return _encoded(_draw(near, random, 1, tables=0.3) + _draw(far, random, 0.4, tables=0.3))
+        return _encoded(_draw(near, random, 1, tables=0.3) + _draw(far, random, 0.35, tables=0.3))
 
     fit(model, vocabulary, draw, LATER_EPOCHS, LATER_RATE, SEED)
     np.savez_compressed(fold_file("network", fold), vocabulary=vocabulary, **model.arrays())
@@ -87,10 +87,11 @@ def _draw(labelled: Labelled, random: Random, share: float, tables: float = 1) -
             labelled.varied(e, random)
             for e in some(records, share * len(records)) + some(others, share * len(others) / 3)
         ),
-        *(labelled.crossed(example, random) for example in some(records, share * len(records) / 2)),
+        *(labelled.crossed(example, random) for example in some(records, share * len(records) / 3)),
         *(labelled.placed(joined(grid, random), "record", random) for grid in some(_tables(), tables * 200)),
-        *(labelled.placed(joined(grid, random), None, random) for grid in some(_tables(), tables * 450)),
-        *(punctuated(grid, random) for grid in some(_tables(), tables * 200)),
+        *(labelled.placed(joined(grid, random), None, random) for grid in some(_tables(), tables * 400)),
+        *(labelled.spaced(random) for _ in range(round(tables * 250))),
+        *(punctuated(grid, random) for grid in some(_tables(), tables * 150)),
         *(labelled.single(_tables(), random) for _ in range(round(tables * 200))),
     ]
 
@@ -102,6 +103,7 @@ def _kind_weights(fold: int | None) -> np.ndarray:
         [
             *(Sample(example.candidate, kind=example.kind) for example in examples),
             *(labelled.placed(joined(grid, random), "record", random) for grid in random.sample(_tables(), 300)),
+            *(labelled.spaced(random) for _ in range(200)),
             *(labelled.single(_tables(), random) for _ in range(300)),
         ]
     )

@@ -15,7 +15,7 @@ from listcrawl.core.vectors import Floats, Ints, load_arrays
 
 BUCKETS = 1 << 16
 SAMPLED_ROWS = 5
-OBVIOUS = 0.05
+OBVIOUS = 0.15
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LOWER, _UPPER = "a-zß-ÿа-яё", "A-ZÀ-ÞА-ЯЁ"
@@ -26,7 +26,7 @@ _PIECE_NAMES = ("", "I", "Y", "9", "x", "X", "—")
 
 
 def obvious_kind(candidate: CandidateList, weights: Floats | None = None) -> Kind | None:
-    """The list's kind, if it is almost surely not records."""
+    """The list's kind, if it is very unlikely to be records."""
     odds = guess_kind(candidate, weights)
     return KINDS[odds.argmax()] if odds[KINDS.index("record")] < np.log(OBVIOUS) else None
 
@@ -34,7 +34,7 @@ def obvious_kind(candidate: CandidateList, weights: Floats | None = None) -> Kin
 def guess_kind(candidate: CandidateList, weights: Floats | None = None) -> Floats:
     """The log probability of each of `model.KINDS`, by the released weights unless others are given."""
     buckets, values = kind_features(candidate)
-    logits: Floats = values @ (_weights() if weights is None else weights)[buckets]
+    logits: Floats = values @ (_weights() if weights is None else weights).take(buckets, axis=0)
     return logits - np.logaddexp.reduce(logits)
 
 

@@ -16,8 +16,8 @@ from listcrawl.core.segment.auto.verdict import Judge, probabilities, signals
 from listcrawl.core.segment.protocol import Segmentation
 from listcrawl.core.vectors import Floats, load_arrays
 
-RECORD_THRESHOLD = 0.5
-_RECORD, _CITATION = KINDS.index("record"), KINDS.index("citation")
+RECORD_THRESHOLD, MENU_THRESHOLD = 0.45, 0.2
+_RECORD, _CITATION, _MENU = map(KINDS.index, ("record", "citation", "menu"))
 
 
 class Auto(NamedTuple):
@@ -50,8 +50,8 @@ def released() -> Auto:
 def _is_worth_splitting(odds: Floats, candidate: CandidateList, options: Options) -> bool:
     """Not if the list is clearly plain, nor, to save time, if the filter is all but sure to reject it."""
     if options.rejects("citation"):
-        return bool(odds[_RECORD] >= 0.15)
-    return bool(odds[_RECORD] + odds[_CITATION] >= 0.02) or candidate.furniture == "citation"
+        return bool(odds[_RECORD] >= 0.3)
+    return bool(odds[_RECORD] + odds[_CITATION] >= 0.005) or candidate.furniture == "citation"
 
 
 def _one_column(cells: Cells, odds: Floats) -> Segmentation:
@@ -60,4 +60,6 @@ def _one_column(cells: Cells, odds: Floats) -> Segmentation:
 
 
 def _kind(odds: Floats) -> Kind:
-    return "record" if odds[_RECORD] >= RECORD_THRESHOLD else KINDS[1 + int(odds[1:].argmax())]
+    """A menu among the tables does more harm than a plain list, so less suspicion is enough to reject one."""
+    is_record = odds[_RECORD] >= RECORD_THRESHOLD and odds[_MENU] < MENU_THRESHOLD
+    return "record" if is_record else KINDS[1 + int(odds[1:].argmax())]

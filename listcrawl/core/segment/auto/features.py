@@ -41,7 +41,8 @@ def describe(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> Window:
     """The window over at most 16 rows."""
     words, gaps = _words_and_gaps(rows, tokens)
     markup = _markup(rows, tokens)
-    lengths = np.array([len(spans) + 1 for spans in tokens])
+    sizes = [len(spans) + 1 for spans in tokens]
+    lengths = np.array(sizes)
     row_of = np.arange(len(rows)).repeat(lengths)
     index = np.arange(len(row_of))
     last = (lengths.cumsum() - 1)[row_of]
@@ -59,14 +60,16 @@ def describe(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> Window:
     nth, later = _occurrences(kind * 16 + row_of)
     keys = _keys(words[0], words[1], kind, nth, position, left)
     counts = [
-        *(position, left, words[5], np.minimum(depth.clip(0), 2) * 2 + quotes % 2, nth, later),
+        *(position, left, words[5], np.minimum(np.maximum(depth, 0), 2) * 2 + quotes % 2, nth, later),
         *(signs - 1, signs[last] - signs, np.minimum(strong, 4) * 5 + np.minimum(strong[last] - strong, 4)),
         *(index - behind, ahead - index, lower[ahead] - lower[index], *markup),
-        *(np.full(len(index), len(rows)), (lengths[row_of] - np.sort(lengths)[len(rows) // 2] + 6).clip(0)),
+        *(row_of * 0 + len(rows), np.maximum(lengths - (sorted(sizes)[len(rows) // 2] - 6), 0)[row_of]),
         *_agreement(keys, row_of, len(rows)),
     ]
     around = [gaps[4, behind], gaps[5, ahead]]
-    features = np.concatenate([words[:4], gaps[:4], around, np.minimum(counts, _LIMITS) + _OFFSETS])
+    features = np.concatenate(
+        [words[:4], gaps[:4], around, np.minimum(np.concatenate(counts).reshape(len(counts), -1), _LIMITS) + _OFFSETS]
+    )
     return Window(features, words[4], row_of, keys[:4], (position / (last - first)).astype(np.float32))
 
 

@@ -11,8 +11,7 @@ from listcrawl.core.vectors import Floats, Ints
 
 SAME_COLUMN = 4.0
 """The log odds that two cells share a column are this, less the squared distance between their signatures."""
-LIKENESS_WEIGHT = 0.6
-OUTSIDE_WEIGHT = 2.0
+OUTSIDE_WEIGHT = 2.5
 """Leaving a word out of every cell loses it, which is worse than keeping a joining word in one."""
 _PLAUSIBLE = np.log(0.98)
 _MAX_POINTS = 24
@@ -62,8 +61,8 @@ class Lattice:
         self._cells = np.where(lengths > 0, inside[:, None, :] + (begun - inside)[:, :, None], _NEVER)
         sums = _sums_before(reading.signatures[tokens])[self._row, self.points]
         self._signatures = (sums[:, None] - sums[:, :, None]) / np.maximum(lengths, 1).astype(np.float32)[..., None]
-        self._squares = np.einsum("rije,rije->rij", self._signatures, self._signatures)
-        self._widest = int(((tags.argmax(axis=2) == BEGIN) & real).sum(axis=1).max())
+        self._flat = self._signatures.reshape(-1, sums.shape[-1])
+        self._squares = np.vecdot(self._flat, self._flat)
         self._rows: list[int] = rows.tolist()
 
     def favour(self, bonus: Callable[[int, int, int], float]) -> None:
@@ -76,17 +75,12 @@ class Lattice:
         """Row × column × signature; zero for an empty cell."""
         return self._signatures[self._row, decoding.starts, decoding.ends]
 
-    def draft(self, most: int) -> Decoding:
-        """Each row cut as the network would cut it alone, with no regard to columns."""
-        width = min(max(self._widest, 1), most)
-        return self._best(np.broadcast_to(self._cells, (width, *self._cells.shape)), np.zeros(width, np.float32))
-
     def decode(self, template: Template) -> Decoding:
         """The best cells of each row, each in a column of the template, in order."""
         means = template.signatures
-        distances = self._squares[..., None] - 2 * self._signatures @ means.T + (means * means).sum(axis=1)
-        scores = self._cells[..., None] + (template.filled - LIKENESS_WEIGHT * unlikeness(distances))
-        return self._best(np.moveaxis(scores, 3, 0), template.empty)
+        distances = (-2 * means).dot(self._flat.T) + self._squares + np.vecdot(means, means)[:, None]
+        scores = self._cells + (template.filled[:, None] - unlikeness(distances)).reshape(-1, *self._cells.shape)
+        return self._best(scores, template.empty)
 
     def _best(self, cells: Floats, empty: Floats) -> Decoding:
         """Viterbi's algorithm over the columns, for all rows at once. `cells` is column × row × start × end."""
@@ -98,7 +92,7 @@ class Lattice:
             start, ended = through.argmax(axis=1), through.max(axis=1) - outside
             # Words after a cell may belong to none, so a point is reached from the best cell that ends by then.
             reached = np.maximum.accumulate(ended, axis=1)
-            end = np.maximum.accumulate(np.where(ended == reached, point, 0), axis=1)
+            end = np.maximum.accumulate((ended == reached) * point, axis=1)
             reached, skipped = reached + outside, best + empty[column]
             taken = reached > skipped
             used |= taken
@@ -127,11 +121,11 @@ def _points(inside: Floats, real: np.ndarray, counts: Ints) -> Ints:
     doubt = np.where(real, inside, 0)
     doubt[:, 0] = _NEVER
     size = min(int((doubt < _PLAUSIBLE).sum(axis=1).max()), _MAX_POINTS)
-    likeliest = np.argsort(doubt, axis=1, kind="stable")[:, :size]
-    plausible = np.take_along_axis(doubt, likeliest, axis=1) < _PLAUSIBLE
+    likeliest = doubt.argsort(axis=1, kind="stable")[:, :size]
+    plausible = np.sort(doubt, axis=1)[:, :size] < _PLAUSIBLE
     return np.sort(np.hstack([np.where(plausible, likeliest, counts[:, None]), counts[:, None]]), axis=1)
 
 
 def _sums_before(values: Floats) -> Floats:
-    sums: Floats = np.cumsum(values, axis=1) - values
+    sums: Floats = values.cumsum(axis=1) - values
     return sums

@@ -12,7 +12,7 @@ from listcrawl.core.segment.auto.tokens import tokenize
 from listcrawl.core.vectors import Floats, Ints
 
 WINDOW_ROWS = 12
-WINDOW_TOKENS = 200
+WINDOW_TOKENS = 150
 
 
 class ListReading(NamedTuple):

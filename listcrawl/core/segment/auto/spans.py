@@ -25,7 +25,9 @@ QUOTES = {
 _CLOSERS = {**BRACKETS, **QUOTES}
 _ANY_PAIRED = re.compile(f"[{re.escape(''.join(_CLOSERS) + ''.join(_CLOSERS.values()))}]")
 _PREFIX = re.compile(r"(?:[$€£¥₹₽₩§#№¿¡±≈°©] ?|(?<!\S)@(?=[a-z])|(?<![^\s(\[\"“«])[-~+−./\\≤≥…&%]+)$")
-_SUFFIX = re.compile(r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w)|\(\)|\\%)+")
+_SUFFIX = re.compile(
+    r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w)|\(\)|\\%)+"
+)
 _OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]:,;]|$)|[–-](?= [^\d\s])")
 _ABBREVIATION = re.compile(r"(?:\b(?:Jr|Sr|Inc|Ltd|Ltda|Co|Corp|Bros|St|etc|al|[A-Z])|\w\.\w{1,2})$")
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells, Span
+from listcrawl.core.segment.auto.draft import Draft, draft_cells
 from listcrawl.core.segment.auto.lattice import Decoding, Lattice
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.spans import cell_span, has_stray_bracket
-from listcrawl.core.segment.auto.template import fit_template
+from listcrawl.core.segment.auto.template import draft_misfit, fit_template
 from listcrawl.core.vectors import Floats, Ints
 
 KNOWN_CELL_BONUS = 0.7
@@ -29,7 +30,7 @@ class Split(NamedTuple):
 
 def split(candidate: CandidateList, reading: ListReading, corpus: Corpus | None = None) -> Split:
     """Looking at the text of every plausible cell is slow, so it is done only with a corpus or after a bad cut."""
-    splitter = _Splitter(candidate.lines, reading, corpus)
+    splitter = _Splitter(candidate.lines, reading, draft_cells(reading), corpus)
     result = splitter.split(checks_cells=corpus is not None)
     cells = ((line, span) for line, spans in zip(splitter.lines, result.cells, strict=True) for span in spans if span)
     if corpus is None and any(has_stray_bracket(*cell) for cell in cells):
@@ -40,22 +41,28 @@ def split(candidate: CandidateList, reading: ListReading, corpus: Corpus | None 
 class _Splitter(NamedTuple):
     lines: list[str]
     reading: ListReading
+    draft: Draft
     corpus: Corpus | None
 
     def split(self, *, checks_cells: bool) -> Split:
+        if not checks_cells and (misfit := draft_misfit(self.draft)) is not None:
+            firsts, afters = self.draft.firsts.reshape(misfit.shape), self.draft.afters.reshape(misfit.shape)
+        else:
+            (firsts, afters), misfit = self._by_template(checks_cells)
+        cells = tuple(map(self._spans, range(len(self.lines)), firsts.tolist(), afters.tolist()))
+        return Split(cells, firsts, afters, misfit)
+
+    def _by_template(self, checks_cells: bool) -> tuple[Ints, Floats]:
         """Fit the template to rows from all over the list, and decode every row against it."""
         count = len(self.lines)
         size = min(count, _BLOCK_ROWS)
         lattice = self._lattice(np.arange(size) * count // size, checks_cells)
-        fit = fit_template(lattice)
+        fit = fit_template(lattice, self.draft)
         if count == size:
-            firsts, afters = _bounds(lattice, fit.decoding)
-        else:
-            blocks = (self._lattice(np.arange(top, min(top + size, count)), checks_cells) for top in range(0, count, size))
-            bounds = np.concatenate([_bounds(block, block.decode(fit.template)) for block in blocks], axis=1)
-            firsts, afters = bounds[:, :, (bounds[0] < bounds[1]).any(axis=0)]
-        cells = tuple(map(self._spans, range(count), firsts.tolist(), afters.tolist()))
-        return Split(cells, firsts, afters, fit.misfit)
+            return _bounds(lattice, fit.decoding), fit.misfit
+        blocks = (self._lattice(np.arange(top, min(top + size, count)), checks_cells) for top in range(0, count, size))
+        bounds = np.concatenate([_bounds(block, block.decode(fit.template)) for block in blocks], axis=1)
+        return bounds[:, :, (bounds[0] < bounds[1]).any(axis=0)], fit.misfit
 
     def _lattice(self, rows: Ints, checks_cells: bool) -> Lattice:
         lattice = Lattice(self.reading, rows)

@@ -1,10 +1,12 @@
 """Fits one template to a whole list: the columns under which all its rows, taken together, are most likely."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.segment.auto.draft import Draft
 from listcrawl.core.segment.auto.lattice import Decoding, Lattice, Template, unlikeness
 from listcrawl.core.vectors import Floats
 
@@ -24,12 +26,19 @@ class Fit(NamedTuple):
     score: float = 0.0
 
 
-def fit_template(lattice: Lattice) -> Fit:
+def draft_misfit(draft: Draft) -> Floats | None:
+    """The misfit of a draft whose rows all have the same columns already, and so need no template; otherwise None."""
+    width = int(draft.counts[0])
+    if not 0 < width <= MAX_COLUMNS or (draft.counts != width).any():
+        return None
+    signatures = draft.with_width(width)
+    misfit = _misfit(signatures, signatures.sum(axis=0) / len(signatures))
+    return misfit if misfit.max() < _MISFIT else None
+
+
+def fit_template(lattice: Lattice, draft: Draft) -> Fit:
     """Start from the rows' own cuts, then drop or add a column for as long as the whole list gains by it."""
-    draft = lattice.draft(MAX_COLUMNS)
-    if draft.filled.all() and (fit := _fitted(lattice, draft)).misfit.max() < _MISFIT:
-        return fit
-    best = max((_tried(lattice, columns) for columns in _first_guesses(lattice, draft)), key=lambda fit: fit.score)
+    best = max((_tried(lattice, columns) for columns in _first_guesses(draft)), key=lambda fit: fit.score)
     for _ in range(MAX_COLUMNS):
         tried = [_tried(lattice, columns) for columns in _variations(lattice, best)]
         best, previous = max([best, *tried], key=lambda fit: fit.score), best
@@ -38,15 +47,14 @@ def fit_template(lattice: Lattice) -> Fit:
     return best if best.decoding.filled.all() else _fitted(lattice, lattice.decode(best.template))
 
 
-def _first_guesses(lattice: Lattice, draft: Decoding) -> Iterator[Floats]:
+def _first_guesses(draft: Draft) -> Iterator[Floats]:
     """For the commonest and the largest numbers of cells, the mean signatures of the rows that have so many."""
-    signatures, filled = lattice.signatures(draft), draft.filled
-    counts = filled.sum(axis=1)
-    frequency = np.bincount(counts)
-    for width in sorted({*np.argsort(-frequency, kind="stable")[:2].tolist(), len(frequency) - 1}):
-        if width and frequency[width]:
-            cells = signatures[filled & (counts == width)[:, None]]
-            yield cells.reshape(-1, width, cells.shape[-1]).mean(axis=0)
+    widths = Counter(width for width in draft.counts.tolist() if width)
+    if not widths:
+        yield np.zeros((1, draft.signatures.shape[1]), np.float32)
+        return
+    for width in sorted({widths.most_common(1)[0][0], max(widths)}):
+        yield draft.with_width(width).sum(axis=0)[:MAX_COLUMNS] / widths[width]
 
 
 def _variations(lattice: Lattice, fit: Fit) -> Iterator[Floats]:
@@ -73,11 +81,17 @@ def _tried(lattice: Lattice, columns: Floats) -> Fit:
 def _fitted(lattice: Lattice, decoding: Decoding) -> Fit:
     """The template that the decoded cells imply. A column that no row fills is gone."""
     used = decoding.filled.any(axis=0)
-    decoding = Decoding(decoding.starts[:, used], decoding.ends[:, used], decoding.scores)
+    if not used.all():
+        decoding = Decoding(decoding.starts[:, used], decoding.ends[:, used], decoding.scores)
     signatures, filled = lattice.signatures(decoding), decoding.filled
     counts = filled.sum(axis=0, dtype=np.float32)
     means = signatures.sum(axis=0) / counts[:, None]
     share = (counts + _SMOOTHING) / (len(filled) + 2 * _SMOOTHING)
     template = Template(means, PRESENCE_WEIGHT * np.log(share), PRESENCE_WEIGHT * np.log1p(-share))
-    # Two cells of a column lie about twice as far from each other as from its mean.
-    return Fit(template, decoding, unlikeness(2 * np.square(signatures - means).sum(axis=2)) * filled)
+    return Fit(template, decoding, _misfit(signatures, means) * filled)
+
+
+def _misfit(signatures: Floats, means: Floats) -> Floats:
+    # In squared distance, two cells of a column lie twice as far from each other as from its mean.
+    offsets = signatures - means
+    return unlikeness(2 * np.vecdot(offsets, offsets))

@@ -1,5 +1,6 @@
 """Two logistic models judge a split list: what kind of list it is, and whether its table is wholly right."""
 
+from math import log, tanh
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class Judge(NamedTuple):
         return probabilities(signals @ self.kinds)
 
     def right_if_records(self, signals: Floats) -> float:
-        return float(0.5 + 0.5 * np.tanh(signals @ self.rightness / 2))
+        return 0.5 + 0.5 * tanh(signals.dot(self.rightness) / 2)
 
 
 def probabilities(logits: Floats) -> Floats:
@@ -37,15 +38,27 @@ def signals(reading: ListReading, split: Split, guess: Floats, rows: int | None 
     filled = firsts < afters
     count, width = filled.shape
     doubt, outside = _doubts(reading, split, count)
-    sizes = filled.sum(axis=1)
-    kinds = np.concatenate([reading.kinds - np.logaddexp.reduce(reading.kinds), guess])
-    sure = [doubt.sum(), doubt.max(), doubt.sum() / count, misfit.sum(), misfit.max()]
-    shape = [
-        *(width == 1, width == 2, np.log(width), np.log(count), np.log(sizes.mean())),
-        *((sizes > 1).mean(), 2 * (sizes > 1).sum() >= count, filled.mean(), filled.all(), filled.mean(axis=0).min()),
-        *(outside, np.log((afters - firsts).max()), np.log(len(doubt) / count)),
-    ]
-    return np.array([1, *np.maximum(kinds, _LEAST_LIKELY), *np.log(np.array(sure) + 0.01), *shape], np.float32)
+    sizes: list[int] = filled.sum(axis=1).tolist()
+    cells, divided, doubts = sum(sizes), sum(size > 1 for size in sizes), float(doubt.sum())
+    kinds = [*(reading.kinds - np.logaddexp.reduce(reading.kinds)).tolist(), *guess.tolist()]
+    unsure = [doubts, doubt.max(), doubts / count, misfit.sum(), misfit.max()]
+    return np.array(
+        [
+            *(1, *(max(odds, _LEAST_LIKELY) for odds in kinds), *(log(amount + 0.01) for amount in unsure)),
+            *(
+                width == 1,
+                width == 2,
+                log(width),
+                log(count),
+                log(cells / count),
+                divided / count,
+                2 * divided >= count,
+            ),
+            *(cells / filled.size, cells == filled.size, min(filled.sum(axis=0).tolist()) / count, outside),
+            *(log((afters - firsts).max()), log(len(doubt) / count)),
+        ],
+        np.float32,
+    )
 
 
 def _doubts(reading: ListReading, split: Split, count: int) -> tuple[Floats, float]:
@@ -60,4 +73,4 @@ def _doubts(reading: ListReading, split: Split, count: int) -> tuple[Floats, flo
     tags[starts] = BEGIN
     doubt = 1 - np.exp(reading.tags[np.arange(len(tags)), tags])
     doubt[row_ends] = 0
-    return doubt.clip(0), (int((tags == OUTSIDE).sum()) - count) / len(tags)
+    return np.abs(doubt), (int((tags == OUTSIDE).sum()) - count) / len(tags)
