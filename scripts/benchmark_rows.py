@@ -1,6 +1,6 @@
 """Measures how the time and memory of the default pipeline grow with the rows of one list.
 
-    python -m scripts.benchmark_rows
+python -m scripts.benchmark_rows
 """
 
 import time
