@@ -60,13 +60,12 @@ def decide(case: Case, search: Search | None) -> list[Decision]:
     concepts, accepted, best = case.prediction
     fits = concepts @ fit_matrix()
     worth = (accepted + _FOR_BEST_FIT * best) * fits**0.15
-    likeliest = worth.argpartition(-3)[:, -3:].tolist()
     mentioned = _assign(case.mentions, fits, accepted)
     decisions = []
     for k, (sample, clues) in enumerate(zip(case.samples, case.clues, strict=True)):
         column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], case.language)
         gains = [*mentioned[k], *column.gains(clues, sample.values)]
-        choices = [*column.known(likeliest[k], gains), *column.stated(clues.stated)]
+        choices = [*column.known(gains), *column.stated(clues.stated)]
         choices.sort(key=lambda choice: -choice.worth)
         if clues.suggested and _is_in_doubt(choices[0]):
             choices[:0] = [each._replace(confidence=0.5) for each in column.stated(clues.suggested)]
@@ -115,9 +114,9 @@ class _Column(NamedTuple):
                 fit = 1.0 if name.concepts[0] in (*NAMED_THINGS, "code") else self._fit(name.key)
                 yield name.key, _FOR_CERTAIN * fit, "prefix"
 
-    def known(self, likeliest: list[int], gains: list[Gain]) -> list[Choice]:
+    def known(self, gains: list[Gain]) -> list[Choice]:
         """The likeliest names of the vocabulary, and those that some evidence speaks for."""
-        found: dict[int, tuple[float, Evidence]] = dict.fromkeys(sorted(likeliest), (0.0, "model"))
+        found: dict[int, tuple[float, Evidence]] = dict.fromkeys(_greatest(self.worth, 3), (0.0, "model"))
         for key, gain, evidence in sorted(gains, key=lambda each: each[1]):
             found[name_positions()[key]] = gain, evidence
         return [self._choice(position, gain, evidence) for position, (gain, evidence) in found.items()]
@@ -160,6 +159,15 @@ class _Column(NamedTuple):
 
     def _fit(self, key: str) -> float:
         return self.fits.item(name_positions()[key])
+
+
+def _greatest(values: Floats, count: int) -> list[int]:
+    """The positions of the greatest values, in order of position. For so few, this is faster than `argpartition`."""
+    left, positions = values.copy(), []
+    for _ in range(count):
+        positions.append(int(left.argmax()))
+        left[positions[-1]] = -1
+    return sorted(positions)
 
 
 def _calibrated(chance: float) -> float:

@@ -16,7 +16,7 @@ from listcrawl.core.vectors import word_row
 WORD_GROUPS = 4
 _WORDS_READ = 6
 _TEXT_READ = 120
-_RUN = re.compile("(?<=a)a+|(?<=A)A+|(?<=x)x+")
+_RUN = re.compile("a(?<=aa)a*|A(?<=AA)A*|x(?<=xx)x*")
 _LONG_NUMBER = re.compile("9{5,}")
 _LINK_NOTE = re.compile(r"_\(([^()]+)\)$")
 _FILE_TYPE = re.compile(r"\.([a-z]{1,4})$")
@@ -96,7 +96,7 @@ def _add_cell(
     text = cell.text[:_TEXT_READ]
     words = WORD.findall(text)
     features += _shape_features(_RUN.sub("", text[:40].translate(_SHAPES)))
-    features += (f"length={len(cell.text).bit_length()}", f"words={min(len(words), 7)}")
+    features += _size_features(len(cell.text).bit_length(), min(len(words), 7))
     if in_list:
         features += _gap_features("before", cell.before[-30:])
         features += _gap_features("after", cell.after[:30])
@@ -106,7 +106,7 @@ def _add_cell(
         return known_format
     if not words:
         return "figures"
-    read = [_word(word) for word in words[:_WORDS_READ]]
+    read = list(map(_word, words[:_WORDS_READ]))
     for word in read:
         features += word.anywhere
         groups[0].append(word.row)
@@ -116,10 +116,20 @@ def _add_cell(
     groups[2].append(last.row)
     features.append("kinds=" + "".join([word.kind for word in read[:3]]))
     if len(words) <= 4:
-        features += [f"whole:{name}" for name in classes_of(" ".join(map(stem, words)))]
-    if not title_words.isdisjoint(words[-1:]):
+        features += _whole_features(" ".join(map(stem, words)))
+    if words[-1] in title_words:
         features.append("in_title")
     return "prose" if len(words) > 9 or text[0].islower() else "text"
+
+
+@lru_cache(maxsize=20_000)
+def _whole_features(key: str) -> Names:
+    return tuple([f"whole:{name}" for name in classes_of(key)])
+
+
+@cache
+def _size_features(length: int, words: int) -> Names:
+    return f"length={length}", f"words={words}"
 
 
 @lru_cache(maxsize=20_000)
@@ -213,7 +223,10 @@ def _phrase_features(where: str, text: str) -> tuple[str, ...]:
 
 
 def _text_features(where: str, words: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(feature for word in words for feature in _placed_word(where, word)))
+    features: list[str] = []
+    for word in words:
+        features += _placed_word(where, word)
+    return list(dict.fromkeys(features))
 
 
 @lru_cache(maxsize=20_000)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from listcrawl.core.label.gazetteer import classes_of
 from listcrawl.core.label.times import MONTHS
@@ -37,6 +38,7 @@ _CLOSED_SETS = ("country", "month", "day", "language", "state")
 _LONGEST_FORMAT, _LONGEST_ADDRESS = 45, 300
 
 
+@lru_cache(maxsize=1_000)
 def format_of(cell: str) -> str | None:
     """The format that the whole cell has, if any."""
     if "." in cell and " " not in cell and len(cell) <= _LONGEST_ADDRESS and (match := _ADDRESS.fullmatch(cell)):

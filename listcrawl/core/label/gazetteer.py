@@ -9,6 +9,7 @@ import numpy as np
 from listcrawl.core.label.names import DATA
 
 GAZETTEER_FILE = DATA / "gazetteer.npz"
+_BUCKET_SHIFT = 19
 
 
 def feature_hash(text: str) -> int:
@@ -17,15 +18,21 @@ def feature_hash(text: str) -> int:
 
 def classes_of(key: str) -> tuple[str, ...]:
     """The classes of a stem or a phrase key."""
-    hashes, groups, classes = _load()
+    hashes, starts, groups, classes = _load()
     wanted = feature_hash(key)
-    position = bisect_left(hashes, wanted)
+    bucket = wanted >> _BUCKET_SHIFT
+    position = bisect_left(hashes, wanted, starts[bucket], starts[bucket + 1])
     return classes[groups[position]] if position < len(hashes) and hashes[position] == wanted else ()
 
 
 @cache
-def _load() -> tuple[memoryview, memoryview, list[tuple[str, ...]]]:
-    """Sorted hashes, each with the number of its group of classes. Searching them in place keeps the start short."""
+def _load() -> tuple[memoryview, list[int], memoryview, list[tuple[str, ...]]]:
+    """Sorted hashes, where each bucket of them starts, each one's group of classes, and the groups.
+
+    Searching them in place keeps the start short.
+    """
     with np.load(GAZETTEER_FILE) as stored:
         classes = [tuple(line.split(",")) for line in stored["classes"].tobytes().decode().split("\n")]
-        return stored["hashes"].astype("=u4").data, stored["groups"].astype("=u2").data, classes
+        hashes = stored["hashes"].astype("=u4")
+        starts = hashes.searchsorted(np.arange(0, 2**32 + 1, 2**_BUCKET_SHIFT)).tolist()
+        return hashes.data, starts, stored["groups"].astype("=u2").data, classes

@@ -88,10 +88,11 @@ def _meanings(phrase: str) -> tuple[str, ...]:
 @lru_cache(maxsize=5_000)
 def _plural_noun(text: str, language: str) -> str | None:
     """The singular of the plural noun that heads a short phrase: `lighthouse` for `Notable lighthouses of Maine`."""
-    words = [word for word in _first_phrase(WORD.findall(text.lower()), language) if word not in _QUALIFIERS]
-    if language not in _SINGULARS or not 0 < len(words) <= 3:
+    if language not in _SINGULARS:
         return None
-    head = words[-1] if language == "en" else words[0]
+    words = [word for word in _first_phrase(WORD.findall(text.lower()), language) if word not in _QUALIFIERS]
+    if not 0 < len(words) <= 3 or not (head := words[-1 if language == "en" else 0]).endswith(("s", "x")):
+        return None
     classes = classes_of(stem(head))
     is_proper = not _PROPER.isdisjoint(classes) and not _meanings(head)
     if len(head) < 5 or is_proper or not _NO_SUBJECTS.isdisjoint(classes):

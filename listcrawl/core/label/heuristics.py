@@ -72,10 +72,10 @@ class Headers:
 
     def labels(self, values: Sequence[str]) -> list[Proposal]:
         """The header that heads most of the values, unless it is itself one of them."""
+        if self._headers.keys().isdisjoint(values[:_ROWS_SEARCHED]):
+            return []
         distinct = dict.fromkeys(values[:_ROWS_SEARCHED])
         found = [dict.fromkeys(self._headers[value]) for value in distinct if value in self._headers]
-        if not found:
-            return []
         counts = Counter(header for headers in found for header in headers if header not in distinct)
         # Only a table's first rows are read, so a long list cannot be expected to match all through.
         enough = min(len(distinct), 8)

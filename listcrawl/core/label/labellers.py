@@ -103,6 +103,8 @@ def _may_be_lengths(values: list[str], key: str | None) -> bool:
 def unique_names(names: list[str]) -> list[str]:
     """The names, with `_2`, `_3` and so on after repeats. Case does not tell names apart, as it does not in SQL."""
     wanted = {name.casefold() for name in names}
+    if len(wanted) == len(names):
+        return names
     repeats: dict[str, int] = {}
     unique = []
     for name in names:

@@ -1,8 +1,7 @@
 """The language in which a page's columns are named."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from listcrawl.core.label.names import LANGUAGES, vocabulary
@@ -40,6 +39,7 @@ _NEIGHBOURS = (
 )
 _LETTERS = {"pt": "[ãõ]", "es": "[ñ¿¡]|ción", "fr": "[œûëî]|\\b[ld]['’]", "de": "[ßä]", "ru": "[ыэё]"}
 _CYRILLIC_OF_OTHERS = re.compile("[іїєґўјљњћђџ]|ъ[бвгдзклмнпрстцчшщ]")
+_ASCII_LETTERS = "".join(char if char.isalpha() else " " for char in map(chr, range(128)))
 _SAMPLE_LENGTH = 600
 _WHOLE_VOTE = 12
 """A word's vote, which the languages that have the word share."""
@@ -65,27 +65,27 @@ def declared_language(tag: str | None) -> str | None:
 
 def guess_language(prose: Iterable[str], cells: Iterable[str]) -> str | None:
     """The language that the words point to, if any. Cells count for less, since titles and names are often foreign."""
-    votes: Counter[str] = Counter()
+    votes = dict.fromkeys((*LANGUAGES, OTHER), 0)
     for texts, weight in ((prose, 10), (cells, 4)):
-        for language, count in _votes(" ".join(texts)[:_SAMPLE_LENGTH].lower()).items():
-            votes[language] += weight * count
-    best = max((*LANGUAGES, OTHER), key=votes.__getitem__)
+        for languages in _voters(" ".join(texts)[:_SAMPLE_LENGTH].lower()):
+            share = weight * (_WHOLE_VOTE // len(languages))
+            for language in languages:
+                votes[language] += share
+    best = max(votes, key=votes.__getitem__)
     # English is what names fall back on, so a stray `von` or `de` must not outvote it.
     return best if votes[best] >= 8 * _WHOLE_VOTE else None
 
 
-def _votes(text: str) -> Counter[str]:
-    votes: Counter[str] = Counter()
-    markers, cyrillic = _markers(), "ru"
-    if not text.isascii():
+def _voters(text: str) -> list[Collection[str]]:
+    """For each telling word or letter of the text, the languages that have it."""
+    markers, is_ascii = _markers(), text.isascii()
+    words = set(text.translate(_ASCII_LETTERS).split() if is_ascii else WORD.findall(text))
+    voters: list[Collection[str]] = [markers[word] for word in words if word in markers]
+    if not is_ascii:
         cyrillic = OTHER if _CYRILLIC_OF_OTHERS.search(text) else "ru"
-        votes.update({code: _WHOLE_VOTE for code, letters in _LETTERS.items() if re.search(letters, text)})
-    for word in set(WORD.findall(text)):
-        if word[0] >= "\u0370":
-            votes[cyrillic if "\u0400" <= word[0] <= "\u04ff" else OTHER] += _WHOLE_VOTE
-        elif languages := markers.get(word):
-            votes.update(dict.fromkeys(languages, _WHOLE_VOTE // len(languages)))
-    return votes
+        voters += [[code] for code, letters in _LETTERS.items() if re.search(letters, text)]
+        voters += [[cyrillic if "\u0400" <= word[0] <= "\u04ff" else OTHER] for word in words if word[0] >= "\u0370"]
+    return voters
 
 
 @cache

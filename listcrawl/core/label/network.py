@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -54,18 +55,21 @@ class Model:
 
     def predict(self, columns: list[Features]) -> Prediction:
         """The prediction for one table. Tables are never batched, so that none depends on the rest of its page."""
-        own = np.maximum(self._embed(columns) + mean_vectors(columns) @ self.projection, 0)
+        own = np.maximum(self._embed(columns) + _product(mean_vectors(columns), self.projection), 0)
         count, size = own.shape
         around = np.zeros((count, 4, size), np.float32)
         around[:, 0], around[1:, 1], around[:-1, 2] = own, own[:-1], own[1:]
         around[:, 3] = (own.sum(axis=0) - own) / max(count - 1, 1)
         if "bare" in columns[0].of_column:
             around[:, 1:3] = 0
-        mixed = np.maximum(around.reshape(count, -1) @ self.hidden + self.hidden_bias, 0)
-        return read_outputs(np.concatenate([own, mixed], axis=1) @ self.output + self.output_bias)
+        mixed = np.maximum(_product(around.reshape(count, -1), self.hidden) + self.hidden_bias, 0)
+        return read_outputs(_product(np.concatenate([own, mixed], axis=1), self.output) + self.output_bias)
 
     def _embed(self, columns: list[Features]) -> Floats:
-        hashed = hash_features([feature for column in columns for feature in column.of_cells + column.of_column])
+        features: list[str] = []
+        for column in columns:
+            features += column.of_cells + column.of_column
+        hashed = hash_features(features)
         rows = self.hashes.searchsorted(hashed) % len(self.hashes)
         weights = self.scales.take(rows) * (self.hashes.take(rows) == hashed)
         found = self.vectors.take(rows, axis=0).astype(np.float32)
@@ -79,12 +83,19 @@ class Model:
         return np.array(sums)
 
 
+def _product(rows: Floats, weights: Floats) -> Floats:
+    """Row by row, which for a few rows takes half the time: BLAS copies the weights before a matrix product."""
+    product: Floats = (rows[:, None] @ weights)[:, 0]
+    return product
+
+
 def mean_vectors(columns: list[Features]) -> Floats:
     """For each column, the mean word vector of each of its groups of words, end to end. Row 0 is the zero vector."""
     groups = [group or [0] for column in columns for group in column.word_groups]
-    sizes = np.array([len(group) for group in groups])
-    sums = np.add.reduceat(vectors(np.array([row for group in groups for row in group])), sizes.cumsum() - sizes)
-    means: Floats = (sums / sizes[:, None]).astype(np.float32)
+    sizes = list(map(len, groups))
+    *starts, total = accumulate(sizes, initial=0)
+    sums = np.add.reduceat(vectors(np.fromiter(chain.from_iterable(groups), np.int64, total)), starts)
+    means: Floats = sums / np.array(sizes, np.float32)[:, None]
     return means.reshape(len(columns), -1)
 
 
@@ -98,10 +109,8 @@ def hash_features(features: list[str]) -> NDArray[np.uint32]:
 def read_outputs(logits: Floats) -> Prediction:
     concepts, names = len(CONCEPTS), len(vocabulary())
     odds = np.exp(np.minimum(np.maximum(logits, -30), 30))
-    shares = odds[:, concepts:] / (1 + odds[:, concepts:])
-    return Prediction(
-        odds[:, :concepts] / odds[:, :concepts].sum(1, keepdims=True), shares[:, :names], shares[:, names:]
-    )
+    shares, of_concepts = (odds / (1 + odds))[:, concepts:], odds[:, :concepts]
+    return Prediction(of_concepts / of_concepts.sum(1, keepdims=True), shares[:, :names], shares[:, names:])
 
 
 @cache

@@ -34,6 +34,7 @@ def stem(word: str) -> str:
     return word.removesuffix("e") if len(word) > 4 else word
 
 
+@lru_cache(maxsize=5_000)
 def phrase_key(text: str) -> str:
     """The stems of the text's words and numbers."""
     return " ".join(map(stem, _TOKEN.findall(text.replace("(s)", "").replace("(es)", ""))))
