@@ -1,7 +1,10 @@
 import pytest
 
-from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, translations, vocabulary
+from listcrawl.core.label.choosing import Decision
+from listcrawl.core.label.clues import Case, Choice
+from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, vocabulary
 from listcrawl.core.label.network import shipped_model
+from listcrawl.core.label.picking import pick_names
 
 FILMOGRAPHIES = {
     "en": ("Filmography", "The Quiet Harbour", "A Winter in Leeds", "Helen Marsh", "Nurse Carter", "year title role"),
@@ -106,6 +109,56 @@ def test_names_are_unique(label):
     assert all(0 < column.confidence <= 1 for column in table.columns)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "language", "expected"),
+    [
+        ("{1990}–{1994}", "{1994}–{1998}", "pt", ["nome", "início", "fim"]),
+        ("{1990} to {1994}", "{1994} to {1998}", "en", ["name", "start", "end"]),
+        ("{12 March 1990}, {3 May 1990}", "{1 June 1991}, {4 June 1991}", "en", ["name", "start", "end"]),
+        ("{1890}–{1964}", "{1914}–{1998}", "en", ["name", "born", "died"]),
+    ],
+)
+def test_the_ends_of_a_range_are_told_apart(label, first, second, language, expected):
+    assert names(label([f"{{João Silva}} ({first})", f"{{Maria Reis}} ({second})"], language=language)) == expected
+
+
+def test_years_out_of_order_are_no_range(label):
+    assert "end" not in names(label(["{João Silva} ({1990}–{1994})", "{Maria Reis} ({1998}–{1994})"]))
+
+
+def test_a_vague_name_is_not_repeated():
+    def decision(concept, worth):
+        return Decision(concept, [Choice(worth, "nome", "model", 0.5, vocabulary()["name"])])
+
+    case = Case([], None, [], [], None, "pt", "pt")
+    picked = pick_names([decision("organization", 0.9), decision("person", 0.8), decision("term", 0.7)], case)
+    assert [choice.name for choice in picked] == ["nome", "pessoa", "item"]
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "expected"),
+    [
+        ("pt", "Área (km²)", "área"),
+        ("fr", "Superficie", "superficie"),
+        ("de", "Fläche", "Fläche"),
+        ("ru", "Площадь", "площадь"),
+        ("es", "Altitud", "altitud"),
+    ],
+)
+def test_a_heading_that_is_a_measure_names_the_numbers(label, language, heading, expected):
+    assert names(label(["{Braga}: {1.234,5}", "{Porto}: {41,42}"], heading, language))[1] == expected
+
+
+def test_a_plural_measure_stays_plural(label):
+    assert names(label(["{Ana Lima}: {12,345}", "{Peter Holm}: {9,410}"], "Votes"))[1] == "votes"
+
+
+def test_the_values_can_rule_a_name_out(label):
+    assert "população" not in names(label(["{Braga}: {1.234,5}", "{Porto}: {41,42}"], language="pt"))
+    assert "lifespan" not in names(label(["{João Silva} ({1990–1994})", "{Maria Reis} ({1994–1998})"], "Mayors"))
+    assert "lifespan" in names(label(["{João Silva} ({1890–1964})", "{Maria Reis} ({1914–1998})"], "People"))
+
+
 def test_a_column_with_no_cells_does_no_harm(label):
     assert len(label(["{Ana Lima}{} ({1994})", "{Peter Holm}{} ({1997})"]).columns) == 3
 
@@ -122,4 +175,3 @@ def test_the_vocabulary_is_whole_and_the_model_was_trained_on_it():
     assert {concept for name in vocabulary().values() for concept in name.concepts} == set(CONCEPTS)
     assert set(GENERIC_NAMES.values()) <= vocabulary().keys()
     assert len(shipped_model().output_bias) == len(CONCEPTS) + 2 * len(vocabulary())
-    assert {"year", "ano", "annee", "jahr", "год"} <= translations("Año")

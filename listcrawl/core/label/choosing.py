@@ -16,7 +16,8 @@ from listcrawl.core.label.clues import (
 from listcrawl.core.label.formats import are_durations, common_format
 from listcrawl.core.label.headings import Mentions
 from listcrawl.core.label.heuristics import Proposal, as_label, bare_label
-from listcrawl.core.label.names import CONCEPTS, GENERIC_NAMES, Name, introduced_by, names_for, vocabulary
+from listcrawl.core.label.names import CONCEPTS, Name, introduced_by, names_for
+from listcrawl.core.label.plausibility import is_belied
 from listcrawl.core.label.searching import header_labels
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Evidence
@@ -34,7 +35,6 @@ _FOR_TITLE = 1.4
 _FOR_CERTAIN = 1.5
 _STATED: dict[Evidence, float] = {"form": 4.0, "prefix": 3.0, "table_header": 2.0}
 _WORTH_OF_A_NOUN = 0.6
-_LEAST_WORTH = 0.08
 _SURE_ENOUGH = 0.8
 
 # Formats that say more than the model's concept does. A `time` may be a duration, and a `number` anything.
@@ -65,7 +65,7 @@ def decide(case: Case, search: Search | None) -> list[Decision]:
     for k, (sample, clues) in enumerate(zip(case.samples, case.clues, strict=True)):
         column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], case.language)
         gains = [*mentioned[k], *column.gains(clues, sample.values)]
-        choices = [*column.known(gains), *column.stated(clues.stated)]
+        choices = [*_plausible(column.known(gains), sample.values, case), *column.stated(clues.stated)]
         choices.sort(key=lambda choice: -choice.worth)
         if clues.suggested and _is_in_doubt(choices[0]):
             choices[:0] = [each._replace(confidence=0.5) for each in column.stated(clues.suggested)]
@@ -161,6 +161,16 @@ class _Column(NamedTuple):
         return self.fits.item(name_positions()[key])
 
 
+def _plausible(choices: list[Choice], values: list[str], case: Case) -> list[Choice]:
+    """The choices, with no worth left to a guess of the model's that the values belie."""
+    return [
+        choice._replace(worth=0.0)
+        if choice.evidence == "model" and choice.known and is_belied(choice.known.key, values, case.declared)
+        else choice
+        for choice in choices
+    ]
+
+
 def _greatest(values: Floats, count: int) -> list[int]:
     """The positions of the greatest values, in order of position. For so few, this is faster than `argpartition`."""
     left, positions = values.copy(), []
@@ -186,9 +196,12 @@ def _assign(mentions: Mentions, fits: Floats, accepted: Floats) -> list[list[Gai
     for key, nearness in mentions.names.items():
         if key not in VAGUE_NAMES:
             position = name_positions()[key]
-            pairs = zip(fits[:, position].tolist(), accepted[:, position].tolist(), strict=True)
-            # The plural that heads the list says what its rows are, however little the model expects it.
-            insistence = key in mentions.meanings
+            numeric = fits[:, name_positions()["count"]]
+            is_measured = key == mentions.measure and bool(numeric.max() > 0.5)
+            # A heading that is a plural or a measure says what the rows hold, however little the model expects it.
+            insistence = is_measured or key in mentions.meanings
+            fitting = numeric if is_measured else fits[:, position]
+            pairs = zip(fitting.tolist(), accepted[:, position].tolist(), strict=True)
             likeness = [fit * (min(10 * chance, 1) ** 0.5 + 2.8 * insistence) for fit, chance in pairs]
             best = max(range(len(likeness)), key=lambda k: likeness[k] - 0.05 * k)
             assigned[best].append((key, _FOR_MENTION * nearness * likeness[best], "heading"))
@@ -202,27 +215,7 @@ def _offer_noun(decisions: list[Decision], mentions: Mentions) -> None:
     for decision in decisions:
         best = decision.choices[0]
         key = best.known.key if best.known else None
-        if best.evidence == "heading" and key in meanings:
+        if best.evidence == "heading" and key in meanings and key != mentions.measure:
             decision.choices[0] = best._replace(name=noun)
         elif decision is first and not meanings and key in _STAND_INS and best.worth < _WORTH_OF_A_NOUN:
             decision.choices.insert(0, Choice(best.worth, noun, "heading", 0.4))
-
-
-def pick_names(decisions: Sequence[Decision], language: str) -> list[Choice]:
-    """One name a column. A name that two columns want goes to the surer, and the other takes its next good one."""
-    picked: dict[int, Choice] = {}
-    taken: set[str] = set()
-    offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
-    for choice, k in sorted(offers, key=lambda offer: -offer[0].worth):
-        if k not in picked and choice.worth >= _LEAST_WORTH and choice.name.casefold() not in taken:
-            picked[k] = choice
-            taken.add(choice.name.casefold())
-    return [picked.get(k) or _fallback(decision, language) for k, decision in enumerate(decisions)]
-
-
-def _fallback(decision: Decision, language: str) -> Choice:
-    """The best name over again, to be numbered, or the concept's own if the model has no opinion."""
-    if (best := decision.choices[0]).worth >= _LEAST_WORTH:
-        return best._replace(confidence=best.confidence / 2)
-    name = vocabulary()[GENERIC_NAMES[decision.concept]]
-    return Choice(0.0, name.spelled(language, decision.concept), "model", _calibrated(0), name)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from listcrawl.core.label.gazetteer import classes_of
+from listcrawl.core.label.heuristics import bare_label
+from listcrawl.core.label.names import vocabulary
 from listcrawl.core.label.stop_words import STOP_WORDS
 from listcrawl.core.label.words import WORD, phrase_key, stem
 from listcrawl.core.model import Table
@@ -28,6 +30,7 @@ _IRREGULAR = {
 }
 _QUALIFIERS = frozenset({"principais", "principales", "principaux", "grandes", "antigos", "anciens", "maiores", "ex"})
 _NO_SUBJECTS = frozenset({"links", "people", "works", "steps", "honours", "credits"})
+_LONGEST_MEASURE = 30
 _PROPER = frozenset({"country", "city", "given", "surname"})
 _FILMOGRAPHY = re.compile("filmogra|фильмогра", re.IGNORECASE)
 _LIST_OF = re.compile(r"(?:list of|lista de|liste des?|liste der|список)\s+(.+)", re.IGNORECASE)
@@ -45,6 +48,8 @@ class Mentions(NamedTuple):
     noun: str | None = None
     meanings: tuple[str, ...] = ()
     """The keys of the names that the noun is another word for."""
+    measure: str | None = None
+    """The key of the measure that the heading names and nothing else: `area` under `Área (km²)`."""
 
 
 def find_mentions(table: Table, language: str) -> Mentions:
@@ -69,7 +74,14 @@ def find_mentions(table: Table, language: str) -> Mentions:
         # A filmography also holds series and plays, and is customarily headed `year, title, role`.
         return Mentions({key: nearness for key, nearness in names.items() if key not in ("film", "series")})
     noun = _plural_noun(subject, language) or _plural_noun(heading, language)
-    return Mentions(names, noun, _meanings(noun) if noun else ())
+    measure = _measure(candidate.header or subject) or _measure(heading)
+    return Mentions(names, noun, _meanings(noun) if noun else (), measure)
+
+
+@lru_cache(maxsize=5_000)
+def _measure(text: str) -> str | None:
+    keys = _meanings(bare_label(text)) if 0 < len(text) <= _LONGEST_MEASURE else ()
+    return next((key for key in keys if vocabulary()[key].concepts[0] == "number" and key != "number"), None)
 
 
 @lru_cache(maxsize=5_000)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from listcrawl.core.label.choosing import decide, pick_names
+from listcrawl.core.label.choosing import decide
 from listcrawl.core.label.clues import Case, Choice
 from listcrawl.core.label.formats import are_durations
 from listcrawl.core.label.heuristics import Proposal, as_label, pattern_labels
 from listcrawl.core.label.names import CONCEPTS, LANGUAGES, names_for
+from listcrawl.core.label.picking import pick_names
 from listcrawl.core.label.searching import search_label
 from listcrawl.core.label.values import infer_type
 from listcrawl.core.lookups import Search
@@ -39,7 +40,7 @@ def numbered_columns(count: int) -> list[Column]:
 
 def default_columns(case: Case, search: Search | None) -> list[Column]:
     decisions = decide(case, search)
-    return _columns(case, pick_names(decisions, case.language), [decision.concept for decision in decisions])
+    return _columns(case, pick_names(decisions, case), [decision.concept for decision in decisions])
 
 
 def paper_columns(case: Case, heuristics: Sequence[Evidence], search: Search | None) -> list[Column]:

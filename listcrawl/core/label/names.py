@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from listcrawl.core.label.words import fold, phrase_key
+from listcrawl.core.label.words import phrase_key
 
 LANGUAGES = ("en", "pt", "es", "fr", "de", "ru")
 DATA = Path(__file__).with_name("data")
@@ -74,13 +74,6 @@ def _by_phrase() -> dict[str, list[Name]]:
 def names_for(label: str) -> list[Name]:
     """The names that a header, a prefix or a heading may stand for, in any of the six languages."""
     return _by_phrase().get(phrase_key(label), [])
-
-
-def translations(label: str) -> frozenset[str]:
-    """The label and its spellings in the six languages, folded: `year` gives `ano`, `annee`, `jahr` and so on."""
-    folded = fold(label)
-    meant = [name for name in vocabulary().values() if folded in map(fold, name.spellings)] or names_for(label)
-    return frozenset({folded, *(fold(spelling) for name in meant for spelling in name.spellings)})
 
 
 def subjects_of(word: str) -> list[Name]:

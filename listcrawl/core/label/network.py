@@ -95,7 +95,7 @@ def mean_vectors(columns: list[Features]) -> Floats:
     sizes = list(map(len, groups))
     *starts, total = accumulate(sizes, initial=0)
     sums = np.add.reduceat(vectors(np.fromiter(chain.from_iterable(groups), np.int64, total)), starts)
-    means: Floats = sums / np.array(sizes, np.float32)[:, None]
+    means: Floats = np.divide(sums, np.array(sizes, np.float32)[:, None])
     return means.reshape(len(columns), -1)
 
 
