@@ -10,6 +10,8 @@ from functools import cache
 from listcrawl.core.lookups import Lookups, Search
 from listcrawl.core.options import Options
 
+_NO_CORPUS = "listextract has no index, so it runs on types and syntax alone; `listcrawl index` makes one for --index"
+
 
 def open_lookups(options: Options, contact: str | None = None) -> Lookups:
     """The index and the wiki that the options name. `contact` goes to the wiki, and defaults to LISTCRAWL_CONTACT.
@@ -18,9 +20,11 @@ def open_lookups(options: Options, contact: str | None = None) -> Lookups:
     sees the same, as long as the original is alive: open it once for a run, and hand it to the workers.
     """
     wiki = _open_wiki(options.search_wiki, contact) if options.search_wiki else None
+    if wiki and options.labeller not in ("c1", "c2"):
+        _warn_once(f"search_wiki has no effect under the labeller {options.labeller}; only c1 and c2 search a wiki")
     if not options.index:
         if options.segmenter == "listextract":
-            _say_that_listextract_has_no_index()
+            _warn_once(_NO_CORPUS)
         return Lookups(search=wiki)
     from listcrawl.index.reader import open_index
 
@@ -29,11 +33,9 @@ def open_lookups(options: Options, contact: str | None = None) -> Lookups:
 
 
 @cache
-def _say_that_listextract_has_no_index() -> None:
+def _warn_once(message: str) -> None:
     """Once in a process. Where nothing has set up logging, this goes to standard error."""
-    logging.getLogger("listcrawl").warning(
-        "listextract has no index, so it runs on types and syntax alone; `listcrawl index` makes one for --index"
-    )
+    logging.getLogger("listcrawl").warning(message)
 
 
 def _open_wiki(url: str, contact: str | None) -> Search:

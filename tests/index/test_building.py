@@ -1,5 +1,6 @@
 import pickle
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -232,3 +233,13 @@ def test_the_command_names_what_is_wrong(tmp_path, listcrawl, source, output, st
     result = listcrawl("index", source, "--output", output, cwd=tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (status, 1)
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(("labeller", "warnings"), [("auto", 1), ("c2", 0)])
+def test_a_wiki_that_will_not_be_searched_is_mentioned_once(tmp_path, listcrawl, monkeypatch, labeller, warnings):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "a.html").write_text("<html><p>No list, so nothing is searched for.")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        wiki = f"http://127.0.0.1:{server.getsockname()[1]}"
+        done = listcrawl("extract", tmp_path / "a.html", "--labeller", labeller, "--search-wiki", wiki)
+    assert done.stderr.count("search_wiki has no effect") == warnings
