@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -54,6 +55,8 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     if exported.cut_cells:
         say(f"{counted(exported.cut_cells, 'text')} had to be cut to the 32,767 characters of an Excel cell.")
     say(f"Exported {counted(exported.tables, 'table')} with {counted(exported.rows, 'row')} to {request.output}.")
+    if request.output.lower().endswith((".csv", ".parquet")) and Path(request.output).is_dir():
+        say(f"{request.output} is a folder with a file for each table; `listcrawl query --format csv` gives one CSV.")
 
 
 class _Progress:

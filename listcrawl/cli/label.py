@@ -12,6 +12,7 @@ from listcrawl.cli.terminal import counted, data_output, json_for_terminal, prin
 from listcrawl.core.errors import PageRefusedError, UsageError
 from listcrawl.core.label.anonymous import SourcePage, label_data
 from listcrawl.core.label.labellers import labeller_named
+from listcrawl.core.label.names import names_for
 from listcrawl.core.model import Column
 from listcrawl.core.options import Options
 from listcrawl.core.parse import parse_html
@@ -52,6 +53,8 @@ def command(
 
 def _label_file(path: str, pages: Sequence[str], queries: str | None, form: str, options: Options) -> None:
     data = read_data(path)
+    if _seems_headed(data.columns):
+        say(f"the first row of {path} looks like a header, and is read as data; remove it for right names and types")
     submitted = read_queries(queries) if queries else ()
     labeller = labeller_named(options.labeller, open_lookups(options).search)
     labelled = label_data(data.columns, source_pages(pages), submitted, labeller)
@@ -66,6 +69,12 @@ def _label_file(path: str, pages: Sequence[str], queries: str | None, form: str,
     else:
         rows = [_described(*each) for each in zip(range(1, len(columns) + 1), columns, data.columns, strict=True)]
         print_rows(["column", "name", "concept", "type", "evidence", "confidence", "example"], rows)
+
+
+def _seems_headed(columns: list[list[str | None]]) -> bool:
+    """Whether most cells of the first row are usual names of columns, and come only there."""
+    headers = sum(bool(first and rest and names_for(first) and first not in rest) for first, *rest in columns)
+    return headers > max(len(columns) / 2, 1)
 
 
 def _described(number: int, column: Column, cells: list[str | None]) -> list[object]:

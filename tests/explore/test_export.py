@@ -57,6 +57,11 @@ def test_csv(dataset, tmp_path, run):
     ]
 
 
+def test_a_folder_named_like_a_file_is_explained(dataset, tmp_path, run):
+    assert "is a folder" in run("export", dataset, tmp_path / "films.csv").stderr
+    assert "is a folder" not in run("export", dataset, tmp_path / "films").stderr
+
+
 def test_jsonl_as_a_folder_and_as_one_file(dataset, tmp_path, run):
     run("export", dataset, tmp_path / "out", "--format", "jsonl")
     run("export", dataset, tmp_path / "all.jsonl")

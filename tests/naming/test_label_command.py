@@ -175,3 +175,9 @@ def test_a_relabelled_copy_keeps_what_only_the_page_could_say(tmp_path, listcraw
     run(tmp_path / "old", "--output", tmp_path / "new")
     column = pq.read_table(tmp_path / "new/tables").to_pylist()[0]["columns"][0]
     assert (column["name"], column["evidence"]) == ("patrons", "table_header")
+
+
+def test_a_header_row_is_pointed_out(data):
+    assert "header" not in run(data).stderr
+    data.write_text(f"Name,Region,Grape,Rating\n{CSV}", "utf-8")
+    assert "looks like a header" in run(data).stderr
