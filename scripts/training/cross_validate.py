@@ -57,7 +57,7 @@ def main() -> None:
 def _out_of_fold(gold: Gold, fold: int, names: bool) -> Iterator[tuple[str, Record]]:
     weights = np.load(fold_file("kinds", fold))["weights"].astype(np.float32)
     network, judge = Network(dict(np.load(fold_file("network", fold)))), Judge(**np.load(fold_file("judge", fold)))
-    segmenter = Auto(network, judge, weights)
+    segmenter = Auto(network, judge, weights).segment
     namer = train_names([example for example in load_examples() if example.fold != fold]) if names else None
     for parsed in _pages(gold, fold):
         for mode, options in MODES.items():

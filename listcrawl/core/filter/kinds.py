@@ -35,7 +35,8 @@ def guess_kind(candidate: CandidateList, weights: Floats | None = None) -> Float
     """The log probability of each of `model.KINDS`, by the released weights unless others are given."""
     buckets, values = kind_features(candidate)
     logits: Floats = values @ (_weights() if weights is None else weights).take(buckets, axis=0)
-    return logits - np.logaddexp.reduce(logits)
+    logits -= np.logaddexp.reduce(logits)
+    return logits
 
 
 # The filter asks first, and the segmenter soon after.

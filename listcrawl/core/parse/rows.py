@@ -131,8 +131,6 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     return url if _ABSOLUTE.match(url) else None
 
 
-
-
 def _is_footnote_mark(sup: LexborNode) -> bool:
     return bool(_FOOTNOTE_MARK.fullmatch(sup.text().strip())) and sup.css_first('a[href^="#"]') is not None
 

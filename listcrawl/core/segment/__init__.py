@@ -29,7 +29,7 @@ def _segmenter_named(name: str) -> Segmenter:
     if name == "auto":
         from listcrawl.core.segment.auto import released
 
-        return released()
+        return released().segment
     if name == "listextract":
         from listcrawl.core.segment import listextract
 

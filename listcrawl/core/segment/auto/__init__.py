@@ -27,7 +27,7 @@ class Auto(NamedTuple):
     judge: Judge
     kind_weights: Floats | None = None
 
-    def __call__(self, candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
+    def segment(self, candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
         reading, guess = read_list(self.network, candidate), guess_kind(candidate, self.kind_weights)
         odds = probabilities((reading.kinds + guess) / 2)
         if not _is_worth_splitting(odds, candidate, options):

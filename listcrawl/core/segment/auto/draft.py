@@ -21,7 +21,8 @@ class Draft(NamedTuple):
 
     def with_width(self, width: int) -> Floats:
         """Row × column × signature, for the rows that have so many cells."""
-        return self.signatures[self.counts[self.rows] == width].reshape(-1, width, self.signatures.shape[1])
+        chosen: Floats = self.signatures[self.counts[self.rows] == width]
+        return chosen.reshape(-1, width, self.signatures.shape[1])
 
 
 def draft_cells(reading: ListReading) -> Draft:

@@ -50,16 +50,16 @@ class Lattice:
         tokens = np.where(real, firsts[:, None] + steps, 0)
         tags = np.maximum(reading.tags[tokens], _LEAST_LIKELY) * real[:, :, None]
         tags[:, :, OUTSIDE] *= OUTSIDE_WEIGHT
-        self.points = _points(tags[:, :, INSIDE], real, counts)
+        self._points = _points(tags[:, :, INSIDE], real, counts)
         """Row × point: the number of tokens before the point."""
         self._row = np.arange(len(rows))[:, None]
-        before = _sums_before(tags)[self._row, self.points]
-        begun = (tags[:, :, BEGIN] - tags[:, :, INSIDE])[self._row, self.points]
-        lengths = self.points[:, None, :] - self.points[:, :, None]
+        before = _sums_before(tags)[self._row, self._points]
+        begun = (tags[:, :, BEGIN] - tags[:, :, INSIDE])[self._row, self._points]
+        lengths = self._points[:, None, :] - self._points[:, :, None]
         inside = before[:, :, INSIDE]
         self._outside = before[:, :, OUTSIDE]
         self._cells = np.where(lengths > 0, inside[:, None, :] + (begun - inside)[:, :, None], _NEVER)
-        sums = _sums_before(reading.signatures[tokens])[self._row, self.points]
+        sums = _sums_before(reading.signatures[tokens])[self._row, self._points]
         self._signatures = (sums[:, None] - sums[:, :, None]) / np.maximum(lengths, 1).astype(np.float32)[..., None]
         self._flat = self._signatures.reshape(-1, sums.shape[-1])
         self._squares = np.vecdot(self._flat, self._flat)
@@ -67,13 +67,19 @@ class Lattice:
 
     def favour(self, bonus: Callable[[int, int, int], float]) -> None:
         """Add to the score of each plausible cell. `bonus` gets its row, its first token and the one after its last."""
-        points = self.points.tolist()
+        points = self._points.tolist()
         for row, start, end in np.argwhere(self._cells > _LEAST_LIKELY).tolist():
             self._cells[row, start, end] += bonus(self._rows[row], points[row][start], points[row][end])
 
+    def bounds(self, decoding: Decoding) -> Ints:
+        """Two arrays of row × column: each cell's first token, and the one after its last."""
+        tokens: Ints = self._points[self._row, np.array([decoding.starts, decoding.ends])]
+        return tokens
+
     def signatures(self, decoding: Decoding) -> Floats:
         """Row × column × signature; zero for an empty cell."""
-        return self._signatures[self._row, decoding.starts, decoding.ends]
+        chosen: Floats = self._signatures[self._row, decoding.starts, decoding.ends]
+        return chosen
 
     def decode(self, template: Template) -> Decoding:
         """The best cells of each row, each in a column of the template, in order."""

@@ -7,7 +7,7 @@ import numpy as np
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells, Span
 from listcrawl.core.segment.auto.draft import Draft, draft_cells
-from listcrawl.core.segment.auto.lattice import Decoding, Lattice
+from listcrawl.core.segment.auto.lattice import Lattice
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.spans import cell_span, has_stray_bracket
 from listcrawl.core.segment.auto.template import draft_misfit, fit_template
@@ -46,11 +46,11 @@ class _Splitter(NamedTuple):
 
     def split(self, *, checks_cells: bool) -> Split:
         if not checks_cells and (misfit := draft_misfit(self.draft)) is not None:
-            firsts, afters = self.draft.firsts.reshape(misfit.shape), self.draft.afters.reshape(misfit.shape)
+            bounds = np.array([self.draft.firsts, self.draft.afters]).reshape(2, *misfit.shape)
         else:
-            (firsts, afters), misfit = self._by_template(checks_cells)
-        cells = tuple(map(self._spans, range(len(self.lines)), firsts.tolist(), afters.tolist()))
-        return Split(cells, firsts, afters, misfit)
+            bounds, misfit = self._by_template(checks_cells)
+        cells = tuple(map(self._spans, range(len(self.lines)), *bounds.tolist()))
+        return Split(cells, bounds[0], bounds[1], misfit)
 
     def _by_template(self, checks_cells: bool) -> tuple[Ints, Floats]:
         """Fit the template to rows from all over the list, and decode every row against it."""
@@ -59,9 +59,9 @@ class _Splitter(NamedTuple):
         lattice = self._lattice(np.arange(size) * count // size, checks_cells)
         fit = fit_template(lattice, self.draft)
         if count == size:
-            return _bounds(lattice, fit.decoding), fit.misfit
+            return lattice.bounds(fit.decoding), fit.misfit
         blocks = (self._lattice(np.arange(top, min(top + size, count)), checks_cells) for top in range(0, count, size))
-        bounds = np.concatenate([_bounds(block, block.decode(fit.template)) for block in blocks], axis=1)
+        bounds = np.concatenate([block.bounds(block.decode(fit.template)) for block in blocks], axis=1)
         return bounds[:, :, (bounds[0] < bounds[1]).any(axis=0)], fit.misfit
 
     def _lattice(self, rows: Ints, checks_cells: bool) -> Lattice:
@@ -87,8 +87,3 @@ class _Splitter(NamedTuple):
             taken = span[1] if span else taken
             spans.append(span)
         return tuple(spans)
-
-
-def _bounds(lattice: Lattice, decoding: Decoding) -> Ints:
-    row = np.arange(len(lattice.points))[:, None]
-    return lattice.points[row, np.array([decoding.starts, decoding.ends])]

@@ -29,7 +29,8 @@ class Judge(NamedTuple):
 
 def probabilities(logits: Floats) -> Floats:
     odds: Floats = np.exp(logits - logits.max())
-    return odds / odds.sum()
+    odds /= odds.sum()
+    return odds
 
 
 def signals(reading: ListReading, split: Split, guess: Floats, rows: int | None = None) -> Floats:
