@@ -14,7 +14,7 @@ from listcrawl.dataset.storage import Storage
 def local_target(location: str, storage: Storage) -> Path:
     if not location or "://" in location:
         raise UsageError(f"the output must be a local path, not {location!r}")
-    target = Path(location).expanduser().resolve()
+    target = Path(os.path.expanduser(location)).resolve()  # noqa: PTH111 (Path's raises for ~nobody)
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise UsageError(f"{location} is neither a file nor a folder")
     if storage.folder.is_local:

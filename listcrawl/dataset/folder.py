@@ -98,9 +98,10 @@ class LocalFolder(Folder):
     is_local = True
 
     def __init__(self, location: str) -> None:
-        self._top = Path(location).expanduser().absolute()
+        self._top = Path(os.path.expanduser(location)).absolute()  # noqa: PTH111 (Path's raises for ~nobody)
         super().__init__(location, fs.LocalFileSystem(), self._top.as_posix())
         self._lock: Any = None
+        self._locked_file: os.stat_result | None = None
         self._reserve = self._staging_path()
 
     def names(self, subfolder: str) -> list[str]:
@@ -118,6 +119,7 @@ class LocalFolder(Folder):
     def put(self, name: str, content: bytes | pa.Buffer) -> None:
         target, staged = self._top / name, self._staging_path()
         with self.failures("write"):
+            self._check_lock()
             try:
                 _write_durably(staged, content)
                 _make_durably(target.parent)
@@ -139,6 +141,7 @@ class LocalFolder(Folder):
         from filelock import FileLock, Timeout
 
         with self.failures("write"):
+            self._check_not_among_parts()
             _make_durably(self._top)
             lock = FileLock(self._top / _LOCK, thread_local=False)
             try:
@@ -147,7 +150,7 @@ class LocalFolder(Folder):
                 raise ListcrawlError(
                     f"another run is writing {self.location} and holds its lock; wait for it or choose another output"
                 ) from None
-            self._lock = lock
+            self._lock, self._locked_file = lock, (self._top / _LOCK).stat()
 
     def tidy(self) -> None:
         with self.failures("write"):
@@ -160,11 +163,26 @@ class LocalFolder(Folder):
         if self._lock:
             self.make_room()
             self._lock.release()
-            self._lock = None
+            self._lock = self._locked_file = None
 
     def make_room(self) -> None:
         with suppress(OSError):
             self._reserve.unlink()
+
+    def _check_lock(self) -> None:
+        """Once the locked file is gone from its place, another run can lock a new one and store the same pages."""
+        path = self._top / _LOCK
+        if self._locked_file and not (path.exists() and os.path.samestat(path.stat(), self._locked_file)):
+            raise ListcrawlError(f"cannot write {self.location}: it was moved, or its {_LOCK} removed, during the run")
+
+    def _check_not_among_parts(self) -> None:
+        """Parquet readers go into subfolders, and would take this dataset's parts for the other's."""
+        top = self._top.resolve()
+        for folder in (top, *top.parents):
+            if folder.name in ("tables", "pages") and _is_dataset(folder.parent):
+                raise UsageError(
+                    f"{self.location} is among the parts of the dataset {folder.parent}; choose another output"
+                )
 
     def _staging_path(self) -> Path:
         return self._top / f".listcrawl-{secrets.token_hex(8)}.tmp"
@@ -180,6 +198,10 @@ def open_folder(location: str | os.PathLike[str]) -> Folder:
     if not location or _SCHEME.match(location):
         raise UsageError(f"a dataset is a folder or an s3:// address, not {location!r}")
     return LocalFolder(location)
+
+
+def _is_dataset(folder: Path) -> bool:
+    return any((folder / "tables" / part.name).exists() for part in folder.glob("pages/*.parquet"))
 
 
 def _s3() -> fs.FileSystem:

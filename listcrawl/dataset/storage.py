@@ -84,8 +84,10 @@ class Storage:
             report = json.loads(self.folder.read(f"runs/{run_id}.json"))
         except (ListcrawlError, ValueError):
             return None
-        ours = isinstance(report, dict) and report.get("run_id") == run_id
-        return report if ours and isinstance(report.get("versions"), dict) else None
+        if not (isinstance(report, dict) and report.get("run_id") == run_id):
+            return None
+        parts = report.get("versions"), report.get("options") or {}, report.get("counts", {})
+        return report if all(isinstance(part, dict) for part in parts) else None
 
     def put_report(self, report: dict[str, Any]) -> None:
         text = json.dumps(report, indent=2, ensure_ascii=False, default=str)

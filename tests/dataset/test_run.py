@@ -234,3 +234,39 @@ def test_a_wrong_output_is_named(tmp_path, monkeypatch, output, message):
     with pytest.raises(ListcrawlError, match=message):
         start(output)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.parametrize("inside", ["tables", "pages", "tables/copy"])
+def test_no_dataset_is_made_among_the_parts_of_another(tmp_path, inside):
+    store(tmp_path, page("a"))
+    with pytest.raises(UsageError, match="among the parts"):
+        start(tmp_path / inside)
+
+    assert count_in_every_reader(tmp_path) == count_in_every_reader(tmp_path, "pages") == 1
+
+
+@pytest.mark.parametrize("moved", ["output", "output/.lock"])
+def test_a_run_whose_lock_was_taken_away_does_not_write_beside_the_next(tmp_path, moved):
+    output = tmp_path / "output"
+    with start(output) as first:
+        first.add(page("a"))
+        (tmp_path / moved).rename(tmp_path / "elsewhere")
+        store(output, page("a"))
+
+    assert first.log.outcome == "failed"
+    assert "during the run" in first.log.failure
+    assert keys(output) == [("a", "1")]
+
+
+def test_a_report_that_was_edited_out_of_shape_is_passed_over(tmp_path):
+    store(tmp_path, page("a"))
+    (tmp_path / "runs/x.json").write_text('{"run_id": "x", "versions": {}, "options": 3, "counts": {"pages": 1}}')
+
+    assert store(tmp_path, page("b")).log.outcome == "finished"
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    store("~no-such-user", page("a"))
+
+    assert keys(tmp_path / "~no-such-user") == [("a", "1")]
