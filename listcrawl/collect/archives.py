@@ -16,7 +16,7 @@ from listcrawl.dataset import MAX_LOST
 from listcrawl.dataset.records import PageEntry
 from listcrawl.dataset.run import Run, outcome_of
 from listcrawl.index import open_lookups
-from listcrawl.sources import file_size, find_files
+from listcrawl.sources import file_size, find_files, require_pages
 
 OnProgress = Callable[[float | None, int, int], None]
 """Told the share of the input that is done (None if its size is unknown), the pages read and the tables stored."""
@@ -43,7 +43,7 @@ class Collection:
 
 def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run:
     """The closed run, whose log says how it ended. What is wrong from the start raises, with the output untouched."""
-    files, lookups = find_files(asked.inputs), open_lookups(asked.options)
+    files, lookups = require_pages(find_files(asked.inputs)), open_lookups(asked.options)
     with ExitStack() as stack:
         client = stack.enter_context(_connect(asked.scheduler)) if asked.scheduler else None
         stopping = stack.enter_context(Stopping())

@@ -13,7 +13,7 @@ from uuid import uuid4
 from listcrawl.collect.jobs import Job, Reply, Result, Task
 from listcrawl.collect.pool import Pending, Pool
 from listcrawl.collect.worker import Crew, pack
-from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.version import __version__
 
 CONNECT_SECONDS = 10
@@ -29,8 +29,14 @@ def connect(address: str) -> Any:
     """A client of the scheduler. Close it when done."""
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise ListcrawlError("--scheduler needs Dask, which is the extra `dask`: pip install distributed") from None
+    try:
+        # The client would meet this error only after its time-outs.
+        get_address_host_port(address)
+    except (ValueError, ImportError, NotImplementedError):
+        raise UsageError(f"scheduler must be an address such as tcp://HOST:8786, not {address!r}") from None
     # A lost scheduler is reported by us, in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

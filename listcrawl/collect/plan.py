@@ -6,7 +6,7 @@ from pathlib import Path
 
 from listcrawl.collect.jobs import Job, page_jobs
 from listcrawl.sources import read_file
-from listcrawl.sources.files import is_s3
+from listcrawl.sources.files import is_descriptor, is_s3
 
 SMALL_FILE_BYTES = 4 * 1024 * 1024
 # Stored bytes stand for several times as much HTML.
@@ -32,8 +32,7 @@ def _read_by_worker(files: Sequence[str], sizes: Sequence[int], workers: int) ->
 
 
 def _is_same_for_workers(path: str) -> bool:
-    """`/dev/stdin` and its kind name another file in every process."""
-    return is_s3(path) or (not path.startswith(("/dev/stdin", "/dev/fd/", "/proc/")) and Path(path).is_file())
+    return is_s3(path) or (not is_descriptor(path) and Path(path).is_file())
 
 
 def _file_jobs(files: Iterable[tuple[str, int, bool]]) -> Iterator[Job]:

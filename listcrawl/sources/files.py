@@ -30,6 +30,11 @@ def is_s3(path: str) -> bool:
     return path.startswith("s3://")
 
 
+def is_descriptor(path: str) -> bool:
+    """Standard input, `/dev/fd/63` and their kind name another file in every process."""
+    return path == STDIN or path.startswith(("/dev/stdin", "/dev/fd/", "/proc/"))
+
+
 def list_input(given: PathLike) -> list[str]:
     """The absolute path of a file, or of each file under a folder. Raises if it is not there or cannot be opened."""
     path = os.fspath(given)

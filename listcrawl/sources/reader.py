@@ -10,7 +10,16 @@ from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
 from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.dump import read_dump
-from listcrawl.sources.files import STDIN, FoundFile, OnBytes, PathLike, file_size, list_input, read_chunks
+from listcrawl.sources.files import (
+    STDIN,
+    FoundFile,
+    OnBytes,
+    PathLike,
+    file_size,
+    is_descriptor,
+    list_input,
+    read_chunks,
+)
 from listcrawl.sources.gunzip import gunzip
 from listcrawl.sources.origin import Origin, storable
 from listcrawl.sources.responses import split_response, with_body
@@ -39,10 +48,26 @@ def find_files(inputs: Iterable[PathLike]) -> list[str]:
     """
     names = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     files = list(dict.fromkeys(path for name in names for path in list_input(name)))
-    if all(isinstance(path, FoundFile) for path in files) and not any(map(_holds_pages, files)):
+    if all(isinstance(path, FoundFile) for path in files) and not any(map(_first_page, files)):
         raise ListcrawlError(
             f"no pages in {', '.join(map(str, names))}: looked for HTML, TREC, WARC, ARC, dumps and ZIM"
         )
+    return files
+
+
+def require_pages(files: list[str]) -> list[str]:
+    """The files, unless all are of some other kind, such as PDF or zip, which a run would take for a success."""
+    cause = None
+    for path in files:
+        # To look into a pipe would use it up.
+        if is_descriptor(path) or not file_size(path):
+            return files
+        if page := _first_page(path):
+            if (page.status, page.key) != ("not_html", page.source):
+                return files
+            cause = cause or page.detail
+    if cause:
+        raise ListcrawlError(cause)
     return files
 
 
@@ -98,9 +123,9 @@ def read_stream(stream: Stream, origin: Origin, wrappings: int = 0) -> Iterator[
             yield from _read_after_damage(stream, origin)
 
 
-def _holds_pages(path: str) -> bool:
+def _first_page(path: str) -> Page | None:
     with closing(read_file(path)) as pages:
-        return next(pages, None) is not None
+        return next(pages, None)
 
 
 def _read_records(read: Reader, stream: Stream, origin: Origin) -> Iterator[Page]:
@@ -141,7 +166,8 @@ def _read_single_page(stream: Stream, origin: Origin, kind: Format | None) -> Pa
 
 def _whole_file(origin: Origin, body: bytes = b"") -> Page:
     # Pages from standard input have no path to tell them apart.
-    key = f"{STDIN}#{blake2b(body, digest_size=12).hexdigest()}" if origin.name == STDIN else origin.name
+    nameless = is_descriptor(origin.source) and not origin.member
+    key = f"{STDIN}#{blake2b(body, digest_size=12).hexdigest()}" if nameless else origin.name
     return Page(body, origin.source, key=key)
 
 

@@ -3,6 +3,7 @@ import pty
 import re
 import resource
 import signal
+import subprocess
 from contextlib import suppress
 
 import psutil
@@ -202,3 +203,21 @@ def test_a_terminal_shows_the_rate_and_the_time_left(tmp_path, output):
 def test_time_left_follows_the_share_done():
     assert describe(0.25, 3000, 1, 30) == "25%, 3,000 pages, 1 table, 100 pages/s, 0:01:30 left"
     assert describe(None, 10, 2, 5) == "10 pages, 2 tables, 2 pages/s"
+
+
+def test_pages_piped_in_under_one_name_are_not_revisions_of_one_page(tmp_path):
+    for number in range(2):
+        with collecting("/dev/stdin", "--output", tmp_path, stdin=subprocess.PIPE) as process:
+            process.communicate(html(number), timeout=240)
+
+    assert len({page["page_id"] for page in records(tmp_path, "pages")}) == 2
+
+
+def test_a_file_of_another_kind_fails_alone_and_is_counted_among_pages(tmp_path):
+    paper, output = tmp_path / "paper.pdf", tmp_path / "output"
+    paper.write_bytes(b"%PDF-1.4" + bytes(1000))
+    status, messages = collect(paper, "--output", output)
+
+    assert (status, len(messages.splitlines()), output.exists()) == (1, 1, False)
+    assert collect(paper, bundle(tmp_path / "bundle", [1]), "--output", output)[0] == 0
+    assert unread_pages(output) == {None: "not_html"}

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from listcrawl.collect import cluster
-from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.errors import ListcrawlError, UsageError
 from tests.collect.samples import (
     FAULTS,
     bundle,
@@ -96,3 +96,9 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(ListcrawlError, match=r"cannot reach a Dask scheduler at tcp://127\.0\.0\.1"):
             cluster.connect(f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["nonsense://127.0.0.1:1", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_wrong_usage(address):
+    with pytest.raises(UsageError, match="tcp://HOST"):
+        cluster.connect(address)
