@@ -76,8 +76,8 @@ class RobotsTxt(_Middleware):
             self._rules[url] = asyncio.ensure_future(self._fetch(url))
         rules = await self._rules[url]
         if isinstance(rules, str):
-            # Where a redirect has led to another host, one page is lost and the crawl can go on.
-            if not request.meta.get("redirect_urls"):
+            # Where a link or a redirect has led to another scheme or host, one page is lost and the crawl can go on.
+            if url == next(iter(self._rules)):
                 self.crawl.fail(rules)
             raise IgnoreRequest(rules)
         if not rules.can_fetch(request.url, self._agent):
@@ -113,6 +113,9 @@ class Retry(_Middleware):
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if refusal := _refusal_in(request, response):
             return self._after_pause(request, response, refusal)
+        # A redirect proves nothing: the random link may well work while every article fails.
+        if 300 <= response.status < 400:
+            return response
         # A dead link is normal. An article that the wiki has just listed should be there.
         if response.status < 400 or (response.status in (404, 410) and ARTICLE not in request.meta):
             self.crawl.hosts.of(request.url).note_answer()
@@ -133,6 +136,8 @@ class Retry(_Middleware):
         host.note_failure(request.url, request.meta.get(SENT_AT, monotonic()))
         if host.is_down(monotonic(), forbids=forbids):
             self.crawl.fail(f"{len(host.failing)} pages in a row failed on {wiki_of(request.url)}: {cause}")
+        elif isinstance(spider := self.crawler.spider, LiveSpider):
+            spider.probe()
 
     async def _again(self, request: Request, cause: str, *, timed_out: bool = False) -> Request | None:
         assert self.crawler.spider
@@ -140,7 +145,7 @@ class Retry(_Middleware):
         retry = get_retry_request(
             request, spider=self.crawler.spider, reason=cause, max_retry_times=times, give_up_log_level=logging.INFO
         )
-        if retry and not timed_out:
+        if retry:
             await self.crawl.unless_ending(asyncio.sleep(_BACK_OFF_SECONDS * retry.meta["retry_times"]))
         return retry
 

@@ -14,7 +14,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.spider import DefaultSpider
 from twisted.internet.defer import DeferredLock
 
-from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.model import Extraction
 from listcrawl.core.parse import refused
 from listcrawl.crawling.archive import Archive
@@ -147,6 +147,7 @@ class WritePipeline(_Pipeline):
             self._open()
         except ListcrawlError as error:
             self._crawl.failure = str(error)
+            self._crawl.misused = isinstance(error, UsageError)
             raise CloseSpider("failed") from None
 
     def _open(self) -> None:

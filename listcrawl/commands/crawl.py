@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from time import monotonic
 from typing import NoReturn
 
@@ -32,6 +33,8 @@ class Command(builtin.Command):
         assert self.settings is not None
         try:
             super().process_options(args, opts)
+            _check_kinds(self.settings)
+            _check_feeds(self.settings)
             _prepare_log(self.settings)
         except exceptions.UsageError as error:
             _exit(UsageError(str(error)))
@@ -73,7 +76,10 @@ class Command(builtin.Command):
             for line in crawl.summary().splitlines():
                 say(line)
         if crawl.outcome != "finished":
-            raise ListcrawlError(crawl.failure or "interrupted; the same command carries on from here")
+            kind = UsageError if crawl.misused else ListcrawlError
+            raise kind(crawl.failure or "interrupted; the same command carries on from here")
+        if any(name.startswith("feedexport/failed_count") for name in crawler.stats.get_stats()):
+            raise ListcrawlError(f"cannot write the feed {', '.join(map(str, crawler.settings.getdict('FEEDS')))}")
 
 
 @contextmanager
@@ -99,6 +105,30 @@ class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if not getattr(record, "final", False):
             say(f"Warning: {record.getMessage()}")
+
+
+def _check_kinds(settings: Settings) -> None:
+    """Scrapy converts a setting only where it is used, and answers a wrong one with a traceback."""
+    kinds = {
+        bool: (settings.getbool, "0 or 1"),
+        int: (settings.getfloat, "a number"),
+        float: (settings.getfloat, "a number"),
+    }
+    for name, default in Settings().items():
+        if type(default) in kinds and isinstance(settings[name], str):
+            read, kind = kinds[type(default)]
+            try:
+                read(name)
+            except ValueError:
+                raise UsageError(f"{name} must be {kind}, not {settings[name]!r}") from None
+
+
+def _check_feeds(settings: Settings) -> None:
+    """Scrapy would crawl to the end for a file that it cannot open, and call that a success."""
+    for feed in map(str, settings.getdict("FEEDS")):
+        if ":" not in feed and "%" not in feed and not Path(feed).is_fifo():
+            Path(feed).parent.mkdir(parents=True, exist_ok=True)
+            Path(feed).open("ab").close()
 
 
 def _prepare_log(settings: Settings) -> None:

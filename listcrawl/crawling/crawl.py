@@ -46,6 +46,8 @@ class Crawl:
         """How much of its input the spider is done with, if it can tell."""
         self.outcome: Outcome = "running"
         self.failure: str | None = None
+        self.misused = False
+        """Whether the failure is a wrong setting."""
         self._crawler = crawler
         self._stopped = False
         crawler.signals.connect(self.close, signals.spider_closed)

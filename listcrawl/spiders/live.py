@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import scrapy
 from scrapy import Request, signals
@@ -35,7 +36,7 @@ class LiveSpider(PageSpider):
         self.under_way = 0
         """The pages that were asked for, and have neither failed nor left the pipelines."""
         self._settled = asyncio.Event()
-        self._has_warned = False
+        self._has_warned = self._probing = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -82,13 +83,19 @@ class LiveSpider(PageSpider):
             self.crawl.fail(str(error))
 
     async def settlement(self) -> None:
-        """Wait until a page that is under way no longer is. Raises PassedOver if the crawl ends."""
+        """Wait until a page that is under way no longer is, or meets a fault. Raises PassedOver if the crawl ends."""
         self._settled.clear()
         await self.crawl.unless_ending(self._settled.wait())
 
+    def probe(self) -> None:
+        """Ask for more pages than a limit needs, until one comes. One by one, a dead host takes minutes to tell."""
+        self._probing = True
+        self._settled.set()
+
     def _room(self) -> int:
         room = self.settings.getint("CONCURRENT_REQUESTS") or 16
-        return min(room, self.crawl.max_pages - self.crawl.pages) if self.crawl.max_pages else room
+        limit = 0 if self._probing else self.crawl.max_pages
+        return min(room, limit - self.crawl.pages) if limit else room
 
     def _may_fetch(self, request: Request) -> bool:
         if self.crawl.ending:
@@ -101,6 +108,7 @@ class LiveSpider(PageSpider):
 
     def _on_response(self, response: Response) -> Iterator[PageItem]:
         assert response.request
+        self._probing = False
         yield from self._deliver(page_of(response, self.name), response, response.request)
 
     def _on_failure(self, failure: Failure) -> Iterator[PageItem]:
@@ -145,4 +153,6 @@ def web_address(name: str, url: str) -> str:
     """The argument, if it is an http(s) URL."""
     if not host_of(url) or re.search(r"[\s\x00-\x1f]", host_of(url) or ""):
         raise UsageError(f"{name} must be an http:// or https:// address, not {url!r}")
+    if "@" in urlsplit(url).netloc:
+        raise UsageError(f"{name} must not hold a user name or password, as a crawl does not log in")
     return url

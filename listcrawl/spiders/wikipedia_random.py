@@ -70,6 +70,7 @@ class WikipediaRandomSpider(LiveSpider):
         """The random link leads to an article again and again, perhaps by way of its translated name."""
         if self.via == "api":
             return True
+        self._link_works |= not _is_special(request.url)
         self._redirecting.update(request.meta["redirect_urls"])
         if request.url in self._redirecting or request.meta.get("accepted") == request.url:
             return True
@@ -90,17 +91,12 @@ class WikipediaRandomSpider(LiveSpider):
         return page if article_of(page) else replace(page, article=request.meta.get(ARTICLE))
 
     def missed(self, request: Request, error: BaseException) -> None:
-        if self.via == "link" and not self._has_reached_article(request):
+        if self.via == "link" and not self._link_works:
             self._link_failed(request, error)
         elif isinstance(error, ForbiddenByRobots):
             self._forbidden += 1
         else:
             super().missed(request, error)
-
-    def _has_reached_article(self, request: Request) -> bool:
-        """A special page's name has a namespace, in whatever language."""
-        special = re.search(":|%3A", request.url.rpartition("/")[2], re.IGNORECASE)
-        return self._link_works or (bool(request.meta.get("redirect_urls")) and not special)
 
     def _link_failed(self, request: Request, error: BaseException) -> None:
         if isinstance(error, ForbiddenByRobots):
@@ -119,3 +115,8 @@ class WikipediaRandomSpider(LiveSpider):
     def _check_robots(self, at_least: int) -> None:
         if self._forbidden >= at_least and not (self._read or self.crawl.skipped):
             raise ListcrawlError(f"robots.txt forbids the articles of {self.wiki}")
+
+
+def _is_special(url: str) -> bool:
+    """A special page's name has a namespace, in whatever language."""
+    return bool(re.search(":|%3A", url.rpartition("/")[2], re.IGNORECASE))

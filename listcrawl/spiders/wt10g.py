@@ -1,10 +1,12 @@
 """The pages of TREC's WT10G collection, or of any other archive that `listcrawl extract` reads."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
+from threading import Thread
 
 from scrapy import Request
 from scrapy.http import Response
@@ -12,13 +14,13 @@ from scrapy.http import Response
 from listcrawl.collect.pool import extraction_pool
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.identity import identify
-from listcrawl.core.model import Page
+from listcrawl.core.model import Extraction, Page
 from listcrawl.core.options import convert
 from listcrawl.crawling.failures import PassedOver
 from listcrawl.crawling.item import PageItem
 from listcrawl.crawling.stages import Stage, run_stages
 from listcrawl.pipelines import FilterPipeline, LabelPipeline, SegmentPipeline
-from listcrawl.sources import file_size, find_files, random_walk, read_file
+from listcrawl.sources import file_size, find_files, random_walk, read_file, require_pages
 from listcrawl.spiders.base import PageSpider, choice
 
 
@@ -34,7 +36,8 @@ class Wt10gSpider(PageSpider):
         self.path = path
         self.order = choice("order", order, "sequential", "random")
         self.seed = convert("seed", seed, int)
-        self._files = find_files([path])
+        self._files = require_pages(find_files([path]))
+        self._is_piped = len(self._files) == 1 and not file_size(self._files[0])
         self._share_read, self._pages_read = 0.0, 0
 
     async def start(self) -> AsyncIterator[Request]:
@@ -50,7 +53,7 @@ class Wt10gSpider(PageSpider):
                 extraction_pool(crawl.config.options, crawl.lookups, crawl.config.workers, work) as pool,
             ):
                 results = pool.map(self._new_pages())
-                while extraction := await crawl.unless_ending(asyncio.to_thread(next, results, None)):
+                while extraction := await crawl.unless_ending(self._next(results)):
                     # Reading runs ahead of the workers, by as much as a small input's whole size.
                     crawl.share_of_input = self._share_read * (crawl.pages + crawl.skipped) / self._pages_read
                     if not crawl.skip_if_stored(extraction.page.page_id, extraction.page.revision, read=True):
@@ -58,11 +61,25 @@ class Wt10gSpider(PageSpider):
         except (ListcrawlError, OSError) as error:
             crawl.fail(str(error))
 
+    def _next(self, results: Iterator[Extraction]) -> Awaitable[Extraction | None]:
+        future: Future[Extraction | None] = Future()
+
+        def take() -> None:
+            try:
+                future.set_result(next(results, None))
+            except BaseException as error:
+                future.set_exception(error)
+
+        future.set_running_or_notify_cancel()
+        # A pipe may never answer, and the process must not wait for it to exit.
+        Thread(target=take, daemon=self._is_piped).start()
+        return asyncio.wrap_future(future)
+
     def _new_pages(self) -> Iterator[Page]:
         pages = random_walk(self.path, self.seed) if self.order == "random" else self._in_order()
         for page in takewhile(lambda _: not self.crawl.ending, pages):
             self._pages_read += 1
-            if not self.crawl.skip_if_stored(*identify(page)):
+            if not self.crawl.skip_if_stored(*identify(page), read=True):
                 yield page
 
     def _in_order(self) -> Iterator[Page]:

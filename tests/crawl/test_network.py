@@ -176,3 +176,36 @@ def test_a_certificate_must_be_trusted(crawl, output, tmp_path):
         assert wiki.visits == []
         crawl("wikipedia_random", wiki=wiki.url, env={"SSL_CERT_FILE": str(file)})
     assert len(output.tables) == 1
+
+
+def test_a_limit_of_one_page_does_not_slow_giving_up(crawl, wiki):
+    """Pages are asked for together after the first fault. One by one, the first would have had all its tries."""
+    wiki.fill(300).routes |= {route: Reply(status=500) for route in wiki.routes if route.startswith("/wiki/")}
+    setup = f"{SHORT_PAUSES}; import listcrawl.middlewares as m; m._BACK_OFF_SECONDS = 1000"
+
+    assert "in a row failed" in crawl.fails("wikipedia_random", wiki=wiki.url, max_pages=1, setup=setup)
+
+
+def test_a_random_link_that_works_does_not_hide_a_ban_on_its_articles(crawl, wiki):
+    wiki.fill(300).routes |= {route: Reply(status=403) for route in wiki.routes if route.startswith("/wiki/")}
+    wiki.routes["/wiki/Special:Random"] = in_turn(*(redirect(f"/wiki/A{number}") for number in wiki.revisions))
+
+    assert "in a row failed" in crawl.fails("wikipedia_random", wiki=wiki.url, via="link", CONCURRENT_REQUESTS=1)
+    assert len(wiki.paths("/wiki/A")) == 9
+
+
+def test_a_link_to_the_site_under_a_scheme_that_it_lacks_costs_that_page_only(crawl, output, site):
+    site.routes |= {
+        "/": f'<a href="https://127.0.0.1:{site.port}/secure">a</a> <a href="/films">b</a>',
+        "/films": FILMS,
+    }
+    said = crawl("site", url=site.url, CONCURRENT_REQUESTS=1, DOWNLOAD_TIMEOUT=2, setup=NO_BACK_OFF)
+
+    assert "1 unfetched" in said
+    assert len(output.pages) == 2
+
+
+def test_a_password_in_the_address_is_refused_and_not_repeated(crawl, site):
+    line = crawl.fails("site", url=site.url.replace("//", "//ana:secret@"), status=2)
+
+    assert "password" in line and "secret" not in line

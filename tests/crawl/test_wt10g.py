@@ -1,12 +1,15 @@
 import gzip
 import json
+import os
+import select
+import signal
 import subprocess
 import sys
 
 import pytest
 
 from listcrawl.dataset.records import json_line
-from tests.crawl.conftest import ROOT, Dataset, trec
+from tests.crawl.conftest import ROOT, Dataset, trec, wait_until
 
 
 @pytest.fixture
@@ -76,3 +79,57 @@ def test_the_real_pages_give_the_tables_of_extract(shared, output, listcrawl):
     assert len(output.pages) == 3000
     expected = [json.loads(line) for line in extracted.stdout.split("\n") if line]
     assert [json.loads(json_line({**table, "run_id": None})) for table in output.tables] == expected != []
+
+
+def test_a_dump_with_one_damaged_line_and_nothing_new_is_a_success(crawl, output, tmp_path):
+    lines = [
+        json.dumps(
+            {
+                "name": f"A{number}",
+                "identifier": number,
+                "url": f"http://wiki.test/wiki/A{number}",
+                "version": {"identifier": 7},
+                "article_body": {"html": "<p>Text</p>"},
+            }
+        )
+        for number in (1, 2, 3)
+    ]
+    (tmp_path / "dump").write_text("\n".join([*lines, lines[0][:50], ""]))
+    for _ in range(2):
+        crawl("wt10g", path="dump", LISTCRAWL_WORKERS=1, LISTCRAWL_SEGMENTER="ccsp")
+
+    assert [report["counts"]["lost"] for report in output.reports] == [1, 1]
+
+
+def test_a_signal_ends_a_crawl_whose_input_has_stalled(crawl, output, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    pipe = os.open(tmp_path / "pipe", os.O_RDWR)
+    process = crawl.start("wt10g", path="pipe")
+    os.write(pipe, b"<DOC>")
+    wait_until(lambda: output.reports and not select.select([pipe], [], [], 0)[0])
+    process.signal(signal.SIGTERM)
+
+    assert "interrupted" in process.finish(1)
+    os.close(pipe)
+
+
+def test_an_output_that_is_no_folder_is_wrong_usage(crawl, corpus):
+    assert "s3://" in crawl.fails("wt10g", path=corpus, LISTCRAWL_OUTPUT="ftp://127.0.0.1/x", status=2)
+
+
+@pytest.mark.parametrize("setting", ["CONCURRENT_REQUESTS", "DOWNLOAD_TIMEOUT", "ROBOTSTXT_OBEY"])
+def test_a_wrong_value_for_one_of_scrapys_settings_is_wrong_usage(crawl, output, corpus, setting):
+    assert setting in crawl.fails("wt10g", path=corpus, status=2, **{setting: "soon"})
+    assert not output.path.exists()
+
+
+def test_a_feed_that_cannot_be_opened_fails_before_the_crawl(crawl, output, corpus):
+    assert "B00.gz" in crawl.fails("wt10g", "-o", corpus / "WTX000/B00.gz/pages.jsonl", path=corpus)
+    assert not output.path.exists()
+
+
+def test_a_file_of_another_kind_is_no_success(crawl, output, tmp_path):
+    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4" + bytes(1000))
+
+    assert "paper.pdf" in crawl.fails("wt10g", path="paper.pdf")
+    assert not output.path.exists()
