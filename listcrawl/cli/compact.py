@@ -2,7 +2,8 @@
 
 import click
 
-from listcrawl.cli.terminal import counted, say
+from listcrawl.cli.terminal import say
+from listcrawl.core.plurals import counted
 
 
 @click.command("compact", short_help="Copy a dataset into few large parts.")

@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.progress import track
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import counted, data_output, print_line, print_rows, say
+from listcrawl.cli.terminal import data_output, print_line, print_rows, say
 from listcrawl.core.options import SEGMENTERS, Options, setting_name
+from listcrawl.core.plurals import counted
 from listcrawl.evaluation.chart import check_chart, draw_chart
 from listcrawl.evaluation.gold import TOTAL, read_gold
 from listcrawl.evaluation.run import Results, evaluate

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from listcrawl.cli.filters import filter_flags
-from listcrawl.cli.terminal import counted, say
+from listcrawl.cli.terminal import say
 from listcrawl.collect.stopping import Stopping
+from listcrawl.core.plurals import counted
 
 if TYPE_CHECKING:
     from listcrawl.dataset.query.filters import Filters

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import counted, data_output, json_for_terminal, print_rows, say
+from listcrawl.cli.terminal import data_output, json_for_terminal, print_rows, say
 from listcrawl.core.errors import PageRefusedError, UsageError
 from listcrawl.core.label.anonymous import SourcePage, label_data
 from listcrawl.core.label.labellers import labeller_named
@@ -17,6 +17,7 @@ from listcrawl.core.model import Column
 from listcrawl.core.options import Options
 from listcrawl.core.parse import parse_html
 from listcrawl.core.parse.metadata import read_metadata
+from listcrawl.core.plurals import counted
 from listcrawl.index import open_lookups
 from listcrawl.sources import read_pages
 from listcrawl.sources.anonymous import read_data, read_queries

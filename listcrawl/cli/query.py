@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from listcrawl.cli.filters import filter_flags
-from listcrawl.cli.terminal import counted, say
+from listcrawl.cli.terminal import say
 from listcrawl.core.errors import UsageError
+from listcrawl.core.plurals import counted
 
 if TYPE_CHECKING:
     from listcrawl.dataset.query.filters import Filters

@@ -14,6 +14,7 @@ from rich.cells import cell_len, chop_cells
 
 from listcrawl.core.escape import for_terminal
 from listcrawl.core.model import Table
+from listcrawl.core.plurals import counted
 
 _GAP = "  "
 _NARROWEST = 8
@@ -73,11 +74,6 @@ def print_table(table: Table) -> None:
     print_line(f"{' > '.join(dict.fromkeys(place))} ({', '.join(notes)})")
     print_rows([column.name for column in table.columns], table.rows)
     print_line()
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 row`, `2,500 rows`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _printable(text: str, stream: TextIO) -> str:

@@ -11,12 +11,12 @@ from scrapy.utils.defer import deferred_from_coro
 
 from listcrawl.core.escape import for_terminal
 from listcrawl.core.model import Extraction
+from listcrawl.core.plurals import counted
 from listcrawl.crawling.config import Config
 from listcrawl.crawling.failures import PassedOver
 from listcrawl.crawling.hosts import Hosts
 from listcrawl.dataset.run import Run
 from listcrawl.dataset.runlog import Outcome, RunLog
-from listcrawl.dataset.runsummary import counted
 from listcrawl.index import open_lookups
 
 logger = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ from typing import Any
 
 from listcrawl.core.escape import for_terminal
 from listcrawl.core.options import Options
+from listcrawl.core.plurals import counted
 from listcrawl.core.version import __version__
 from listcrawl.dataset.records import LOST
 from listcrawl.dataset.runlog import RunLog, options_record
@@ -79,7 +80,3 @@ def _unread(log: RunLog) -> Iterator[str]:
 def _tally(title: str, counts: Counter[str]) -> Iterator[str]:
     if counts:
         yield f"{title}: {', '.join(f'{count:,} {name}' for name, count in counts.most_common())}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
