@@ -27,8 +27,8 @@ from scripts.training.samples import Labelled, Sample, joined, punctuated, read_
 from scripts.training.writing import Grid
 
 SEED = 0
-BASE_EPOCHS, BASE_RATE = 56, 0.004
-LATER_EPOCHS, LATER_RATE = 12, 0.003
+BASE_EPOCHS, BASE_RATE = 90, 0.004
+LATER_EPOCHS, LATER_RATE = 16, 0.003
 DEVELOPMENT_TABLES = 150
 """The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
 

@@ -34,7 +34,8 @@ def test_a_crawl_sees_the_index_as_it_was_at_the_start(crawl, output, wiki, list
 
 
 def test_a_wiki_that_cannot_be_searched_fails_the_crawl(crawl, output, wiki, site):
-    line = crawl.fails("wikipedia_random", wiki=wiki.fill(3).url, LISTCRAWL_SEARCH_WIKI=site.url, setup=COUNT_AS_NAME)
+    given = {"LISTCRAWL_SEARCH_WIKI": site.url, "LISTCRAWL_LABELLER": "c1"}
+    line = crawl.fails("wikipedia_random", wiki=wiki.fill(3).url, setup=COUNT_AS_NAME, **given)
 
     assert site.visits and str(site.port) in line
     assert output.pages == []
