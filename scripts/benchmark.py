@@ -77,9 +77,12 @@ def time_peers(files: list[str], with_pandas: bool) -> dict[str, float]:
     import pandas as pd
     from parsel import Selector
 
-    from listcrawl.core.extract import extract
+    from listcrawl.collect.jobs import in_lockstep, page_jobs
+    from listcrawl.collect.tasks import Collecting
+    from listcrawl.core.lookups import NO_LOOKUPS
     from listcrawl.core.options import Options
     from listcrawl.core.parse.decode import decode
+    from listcrawl.dataset.known import KnownPages
     from listcrawl.dataset.run import Run
 
     pages = [page for page in read_pages(files) if page.status == "ok"]
@@ -91,8 +94,10 @@ def time_peers(files: list[str], with_pandas: bool) -> dict[str, float]:
     def ours(limit: int | None = None) -> None:
         options = Options()
         with tempfile.TemporaryDirectory() as output, Run(output, "benchmark", {}, options) as run:
-            for page in pages[:limit]:
-                run.add(extract(page, options))
+            task = Collecting(options, NO_LOOKUPS, run.id, KnownPages())
+            for job in page_jobs(pages[:limit]):
+                for entry in in_lockstep(dict(enumerate(map(task.read, job.pages)))):
+                    run.add(entry)
 
     def parsel(limit: int | None = None) -> None:
         for text in texts[:limit]:

@@ -9,13 +9,13 @@ import socket
 import sys
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from io import BufferedRWPair
 from pathlib import Path
 from typing import Any
 
-from listcrawl.collect.jobs import Job, Reply, Task
+from listcrawl.collect.jobs import Job, Reply, Task, in_lockstep, page_jobs
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import Page, Status
 
@@ -94,36 +94,37 @@ def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
 
 def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position, timeout: float) -> Reply[Any]:
     results: list[Any] = []
-    pages, size, deadline = iter(job), 0, time.monotonic() + _FILE_JOB_SECONDS
+    lots, size, deadline = page_jobs(job), 0, time.monotonic() + _FILE_JOB_SECONDS
+
+    def turn_to(at: int) -> None:
+        position.within(at)
+        if sys.platform != "linux":
+            # Here nothing else would end a hung worker whose parent was killed.
+            signal.setitimer(signal.ITIMER_PROF, 2 * timeout)
+
     while True:
-        at = len(results)
-        position.before(at)
+        done = len(results)
+        position.before(done)
         try:
-            page = next(pages, None)
+            lot = next(lots, None)
         except Exception:  # The run reads the file itself, and meets the error if it is the file's.
             return Reply(results, whole=False)
-        if page is None:
+        if lot is None:
             return Reply(results)
-        if job.files and at > max(verdicts, default=0) and (size > _FILE_JOB_BYTES or time.monotonic() > deadline):
+        if job.files and done > max(verdicts, default=0) and (size > _FILE_JOB_BYTES or time.monotonic() > deadline):
             return Reply(results, whole=False)
-        size += len(page.body)
-        if at in verdicts:
-            results.append(task.refuse(page, *verdicts[at]))
-        else:
-            position.within(at)
-            results.append(_read(task, page, timeout))
+        size += lot.size
+        work = {at: _read(task, page, verdicts.get(at)) for at, page in enumerate(lot.pages, done)}
+        results += in_lockstep(work, turn_to)
 
 
-def _read(task: Task[Any], page: Page, timeout: float) -> Any:
-    if sys.platform != "linux":
-        # Here nothing else would end a hung worker whose parent was killed.
-        signal.setitimer(signal.ITIMER_PROF, 2 * timeout)
+def _read(task: Task[Any], page: Page, verdict: tuple[Status, str] | None) -> Iterator[Any]:
     try:
-        return task.read(page)
+        yield from [task.refuse(page, *verdict)] if verdict else task.read(page)
     except ListcrawlError:  # An index or a wiki has failed, which is no fault of this page.
         raise
     except Exception as error:
-        return task.refuse(page, "crashed", _describe(error))
+        yield task.refuse(page, "crashed", _describe(error))
 
 
 def _describe(error: Exception) -> str:

@@ -1,9 +1,9 @@
 """The work done on each page: for a spider's pipelines, or straight into the dataset's records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from listcrawl.core.extract import extract, extract_parsed
+from listcrawl.core.extract import extract, later_stages
 from listcrawl.core.identity import identify
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, Status
@@ -28,8 +28,8 @@ class Extracting:
     def prepare(self) -> None:
         _warm_up(self.options)
 
-    def read(self, page: Page) -> Extraction:
-        return self.stages(page, self.options, self.lookups)
+    def read(self, page: Page) -> Iterator[Extraction]:
+        yield self.stages(page, self.options, self.lookups)
 
     def refuse(self, page: Page, status: Status, detail: str) -> Extraction:
         return refused(page, status, detail)
@@ -47,15 +47,20 @@ class Collecting:
     def prepare(self) -> None:
         _warm_up(self.options)
 
-    def read(self, page: Page) -> PageEntry | None:
+    def read(self, page: Page) -> Iterator[PageEntry | None]:
+        yield None
         if self.known:
             page_id, revision = identify(page)
             if revision and (page_id, revision) in self.known:
-                return None
-        parsed = parse_page(page, self.options)
-        if (parsed.page.page_id, parsed.page.revision) in self.known:
-            return None
-        return PageEntry.of(extract_parsed(parsed, self.options, self.lookups), self.run_id)
+                return
+        extraction = parse_page(page, self.options)
+        if (extraction.page.page_id, extraction.page.revision) in self.known:
+            return
+        for stage in later_stages(self.options, self.lookups):
+            yield None
+            extraction = stage(extraction)
+        yield None
+        yield PageEntry.of(extraction, self.run_id)
 
     def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:
         return PageEntry.of(refused(page, status, detail), self.run_id)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from listcrawl.collect import child
+from listcrawl.collect import child, jobs
 from listcrawl.core.errors import ListcrawlError
 
 
@@ -17,12 +17,12 @@ class Echo:
         if self.fault == "exit":
             os._exit(7)
         if self.fault == "impatient":
-            child._FILE_JOB_BYTES = 0
+            child._FILE_JOB_BYTES, jobs._JOB_ITEMS = 0, 1
 
     def read(self, page):
         if self.fault == "index":
             raise ListcrawlError("the index is gone")
-        return page.doc_id
+        yield page.doc_id
 
     def refuse(self, page, status, detail):
         return status

@@ -40,7 +40,7 @@ def guess_kind(candidate: CandidateList, weights: Floats | None = None) -> Float
 
 
 # The filter asks first, and the segmenter soon after.
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def kind_features(candidate: CandidateList) -> tuple[Ints, Floats]:
     """Hashed features and their values. Those of the rows count by the share of rows that have them."""
     rows = candidate.rows[:: max(len(candidate.rows) // SAMPLED_ROWS, 1)][:SAMPLED_ROWS]

@@ -146,4 +146,5 @@ def _agreement(keys: Ints, row_of: Ints, row_count: int) -> Ints:
     np.bitwise_or.at(seen, slots.ravel(), (1 << row_of.astype(np.int32))[None].repeat(len(keys), axis=0).ravel())
     others = row_count - 1
     shares = [0, 0, *(8 if k == others else -(-k * 7 // others) for k in range(1, row_count))]
-    return np.array(shares, np.int64).take(np.bitwise_count(seen[slots]))
+    agreement: Ints = np.array(shares, np.int64).take(np.bitwise_count(seen[slots]))
+    return agreement
