@@ -105,6 +105,17 @@ _MEASURES = {
     "power": (500, "{} hp", "{} kW", "{} cv", "{} W"),
     "temperature": (40, "{} °C", "{}°F"),
 }
+# How a firm that no lexicon knows says its trade, in each language.
+_FIRMS = {
+    "label": (
+        "{} Records,{} Music,{} Recordings|Discos {},{} Discos,{} Records,Gravadora {}|Discos {},{} Records,{} Música"
+        "|Disques {},{} Records,{} Musique|{} Records,{} Musik,{} Schallplatten|{} Records,{} Music,{} Рекордс"
+    ),
+    "publisher": (
+        "{} Press,{} Books,{} Publishing|Editora {},Edições {},{} Editores|Editorial {},Ediciones {}"
+        "|Éditions {},{} Éditeur|{} Verlag,Edition {}|Издательство {},{} Пресс"
+    ),
+}
 _PORTUGUESE_WORDS = (
     "amor noite vida cidade mar sol tempo casa terra sonho caminho coração rio céu fogo vento homem mulher segredo "
     "último grande novo perdido azul silêncio viagem história sombra luz destino"
@@ -181,8 +192,16 @@ class _Maker:
             return [form.format(*(self.chance.randint(most // 8, most) for _ in range(3))) for _ in range(count)]
         if key in self._simple:
             return [str(self._simple[key]()) for _ in range(count)]
-        case = str.title if key in ("label", "publisher") or self.chance.random() < 0.5 else str
+        if key in _FIRMS:
+            return self.chance.choices([self.firm(key) for _ in range(3)], k=count)
+        case = str.title if self.chance.random() < 0.5 else str
         return [case(self.word(key)) for _ in range(count)]
+
+    def firm(self, trade: str) -> str:
+        if self.chance.random() < 0.4:
+            return self.word(trade).title()
+        forms = _FIRMS[trade].split("|")[self.position].split(",")
+        return self.chance.choice(forms).format(self.chance.choice((self.fake.last_name, self.fake.word))().title())
 
     def word(self, kind: str) -> str:
         words = [word for word in self.lexicon[kind] if (word[0] >= "\u0400") == (self.language == "ru")]

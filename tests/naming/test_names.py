@@ -122,6 +122,19 @@ def test_the_ends_of_a_range_are_told_apart(label, first, second, language, expe
     assert names(label([f"{{João Silva}} ({first})", f"{{Maria Reis}} ({second})"], language=language)) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "heading", "firm", "expected"),
+    [
+        ("en", "Discography", "Tinwhistle Records", "label"),
+        ("pt", "Discografia", "Discos Andorinha", "gravadora"),
+        ("pt", "Obras", "Edições Andorinha", "editora"),
+    ],
+)
+def test_an_unknown_firm_is_named_by_the_word_for_its_trade(label, language, heading, firm, expected):
+    lines = [f"{{Solano}} ({{1991}}) – {{{firm}}}", f"{{Aurora Boreal}} ({{1994}}) – {{{firm}}}"]
+    assert names(label(lines, heading, language))[2] == expected
+
+
 def test_years_out_of_order_are_no_range(label):
     assert "end" not in names(label(["{João Silva} ({1990}–{1994})", "{Maria Reis} ({1998}–{1994})"]))
 

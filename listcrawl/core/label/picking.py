@@ -43,13 +43,9 @@ def pick_names(decisions: Sequence[Decision], case: Case) -> list[Choice]:
 def _range(decisions: Sequence[Decision], case: Case) -> dict[int, Choice]:
     """The names of the first two neighbours that hold the ends of a range, and have nothing better to go by."""
     for k, (first, second) in enumerate(pairwise(decisions)):
-        if (
-            _is_plain_moment(first)
-            and second.concept in _MOMENTS
-            and second.choices[0].evidence in ("model", "pattern")
-        ):
+        if _is_guessed_moment(first) and _is_guessed_moment(second):
             left, right = case.samples[k : k + 2]
-            if _is_plain_moment(second) or all(_UNTIL.fullmatch(cell.before) for cell in right.cells):
+            if (_is_plain(first) and _is_plain(second)) or all(_UNTIL.fullmatch(cell.before) for cell in right.cells):
                 of_people = any(decision.concept == "person" for decision in decisions)
                 if names := range_names(left.values, right.values, case.declared, of_people):
                     return {
@@ -59,9 +55,14 @@ def _range(decisions: Sequence[Decision], case: Case) -> dict[int, Choice]:
     return {}
 
 
-def _is_plain_moment(decision: Decision) -> bool:
-    best = decision.choices[0]
-    return best.known is not None and best.known.key in _MOMENTS and best.evidence in ("model", "pattern")
+def _is_guessed_moment(decision: Decision) -> bool:
+    is_moment = decision.concept in _MOMENTS or _is_plain(decision)
+    return is_moment and decision.choices[0].evidence in ("model", "pattern")
+
+
+def _is_plain(decision: Decision) -> bool:
+    best = decision.choices[0].known
+    return best is not None and best.key in _MOMENTS
 
 
 def _fallback(decision: Decision, language: str, taken: set[str]) -> Choice:
