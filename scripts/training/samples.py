@@ -16,6 +16,7 @@ from scripts.training.paths import SHARED
 from scripts.training.writing import Grid, Style, restyled, written
 
 _JOINING_WORDS = re.compile(r"\W*?\s\(?([^\W\d]+(?: [^\W\d]+){0,2}[.:]?) ")
+_USUAL_CONCEPTS = ("organization", "person", "place", "year", "category")
 
 
 class Sample(NamedTuple):
@@ -36,6 +37,11 @@ class Labelled:
         self.records = [example for example in examples if example.kind == "record"]
         self.others = [example for example in examples if example.kind != "record"]
         self._short = [example for example in self.records if _is_short_and_full(example)]
+        self._short_columns: dict[tuple[str, str], list[list[Row]]] = defaultdict(list)
+        for example in self._short:
+            for concept, column in zip(_concepts(example), zip(*_grid(example), strict=True), strict=True):
+                if values := [Row(cell.text) for cell in column if cell]:
+                    self._short_columns[_language(example), concept].append(values)
         self._by_language: dict[str, list[Example]] = defaultdict(list)
         self._joining: dict[tuple[str, str], list[str]] = defaultdict(list)
         for example in self.records:
@@ -83,6 +89,21 @@ class Labelled:
         grid = [[cell and Row(cell.text) for cell in row] for row in _grid(example)]
         rows, cells = written(grid, [Style(" ")] * len(grid[0]))
         return Sample(replace(example.candidate, rows=tuple(rows)), tuple(cells), "record", _concepts(example))
+
+    def assembled(self, random: Random) -> Sample:
+        """Like `spaced`, but each column is of another list with such a column, so that no row is seen twice."""
+        example, height = random.choice(self._short), random.randint(3, 7)
+        concepts = _concepts(example)
+        if len(concepts) == 2 or random.random() < 0.3:
+            at, added = random.randint(1, len(concepts)), random.choice(_USUAL_CONCEPTS)
+            concepts = (*concepts[:at], added, *concepts[at:])
+        columns = []
+        for concept in concepts:
+            found = self._short_columns.get((_language(example), concept)) or self._short_columns["en", concept]
+            values = random.choice(found)
+            columns.append(random.sample(values, height) if len(values) >= height else random.choices(values, k=height))
+        rows, cells = written([list(row) for row in zip(*columns, strict=True)], [Style(" ")] * len(columns))
+        return Sample(replace(example.candidate, rows=tuple(rows)), tuple(cells), "record", concepts)
 
     def placed(self, sample: Sample, kind: str, random: Random) -> Sample:
         """The sample in the surroundings of a real list, or the lack of any would give its kind away."""

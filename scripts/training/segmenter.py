@@ -27,7 +27,7 @@ from scripts.training.samples import Labelled, Sample, joined, punctuated, read_
 from scripts.training.writing import Grid
 
 SEED = 0
-BASE_EPOCHS, BASE_RATE = 90, 0.004
+BASE_EPOCHS, BASE_RATE = 140, 0.004
 LATER_EPOCHS, LATER_RATE = 16, 0.003
 DEVELOPMENT_TABLES = 150
 """The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
@@ -90,7 +90,8 @@ def _draw(labelled: Labelled, random: Random, share: float, tables: float = 1) -
         *(labelled.crossed(example, random) for example in some(records, share * len(records) / 3)),
         *(labelled.placed(joined(grid, random), "record", random) for grid in some(_tables(), tables * 200)),
         *(labelled.placed(joined(grid, random), None, random) for grid in some(_tables(), tables * 400)),
-        *(labelled.spaced(random) for _ in range(round(tables * 250))),
+        *(labelled.spaced(random) for _ in range(round(tables * 150))),
+        *(labelled.assembled(random) for _ in range(round(tables * 400))),
         *(punctuated(grid, random) for grid in some(_tables(), tables * 150)),
         *(labelled.single(_tables(), random) for _ in range(round(tables * 200))),
     ]

@@ -162,8 +162,29 @@ def test_each_limit_is_an_option():
     assert reasons(*CITATIONS, before='<div class="reflist">', keep_citations=True) == []
 
 
-def test_a_plain_list_stays_one_column_under_keep_all():
-    assert cells(*SENTENCES, keep_all=True) == list(SENTENCES)
+def test_a_clearly_plain_list_stays_one_column_under_keep_all():
+    steps = (
+        "Heat the oven.",
+        "Mix the flour, sugar and eggs in a bowl.",
+        "Pour it all into a tin.",
+        "Bake for an hour.",
+    )
+    assert cells(*steps, keep_all=True) == list(steps)
+
+
+def test_markup_inside_a_word_does_not_cut_it():
+    rows = ("<b>un</b>tie – to loosen a knot", "<b>re</b>tie – to knot again", "<b>mis</b>tie – to knot badly")
+    assert cells(*rows) == ["untie ¦ to loosen a knot", "retie ¦ to knot again", "mistie ¦ to knot badly"]
+
+
+def test_a_doubled_dash_makes_no_column():
+    rows = ("1992 - Salt Road - - Kestrel", "1994 - Low Tide - - Marlin", "1997 - Drift - - Kestrel")
+    assert cells(*rows) == ["1992 ¦ Salt Road ¦ Kestrel", "1994 ¦ Low Tide ¦ Marlin", "1997 ¦ Drift ¦ Kestrel"]
+
+
+def test_a_degree_sign_typed_for_an_ordinal_stays_with_its_number():
+    rows = ("1.° Ana Reis (1990–1994)", "2.° Rui Melo (1994–1998)", "3.° Eva Lins (1998–2002)")
+    assert cells(*rows)[0] == "1.° ¦ Ana Reis ¦ 1990–1994"
 
 
 def test_confidence_ranks_tables_and_can_be_required():

@@ -17,6 +17,7 @@ from listcrawl.core.segment.protocol import Segmentation
 from listcrawl.core.vectors import Floats, load_arrays
 
 RECORD_THRESHOLD, MENU_THRESHOLD = 0.45, 0.2
+_CLEARLY_PLAIN = 0.05
 _RECORD, _CITATION, _MENU = map(KINDS.index, ("record", "citation", "menu"))
 
 
@@ -31,12 +32,14 @@ class Auto(NamedTuple):
         reading, guess = read_list(self.network, candidate), guess_kind(candidate, self.kind_weights)
         odds = probabilities((reading.kinds + guess) / 2)
         if not _is_worth_splitting(odds, candidate, options):
-            return _one_column(tuple(((0, len(row.text)),) for row in candidate.rows), odds)
+            return _one_column(_whole_rows(candidate), odds)
         cut = split(candidate, reading, corpus)
         evidence = signals(reading, cut, guess)
         odds = self.judge.kind_odds(evidence)
         if len(cut.cells[0]) == 1:
             return _one_column(cut.cells, odds)
+        if odds[_RECORD] + odds[_CITATION] < _CLEARLY_PLAIN and candidate.furniture != "citation":
+            return _one_column(_whole_rows(candidate), odds)
         return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * self.judge.right_if_records(evidence))
 
 
@@ -52,6 +55,10 @@ def _is_worth_splitting(odds: Floats, candidate: CandidateList, options: Options
     if options.rejects("citation"):
         return bool(odds[_RECORD] >= 0.3)
     return bool(odds[_RECORD] + odds[_CITATION] >= 0.005) or candidate.furniture == "citation"
+
+
+def _whole_rows(candidate: CandidateList) -> Cells:
+    return tuple(((0, len(row.text)),) for row in candidate.rows)
 
 
 def _one_column(cells: Cells, odds: Floats) -> Segmentation:

@@ -4,7 +4,7 @@ import re
 
 from listcrawl.core.model import Span
 
-_DASHES = "-–—−"
+DASHES = "-–—−"
 _ROUND_OR_SQUARE = re.compile(r"[()\[\]（）]")
 BRACKETS = dict(zip("([{<（［【〔〈", ")]}>）］】〕〉", strict=True))
 QUOTES = {
@@ -26,7 +26,7 @@ _CLOSERS = {**BRACKETS, **QUOTES}
 _ANY_PAIRED = re.compile(f"[{re.escape(''.join(_CLOSERS) + ''.join(_CLOSERS.values()))}]")
 _PREFIX = re.compile(r"(?:[$€£¥₹₽₩§#№¿¡±≈°©] ?|(?<!\S)@(?=[a-z])|(?<![^\s(\[\"“«])[-~+−./\\≤≥…&%]+)$")
 _SUFFIX = re.compile(
-    r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%°²³]|\$(?!\w)|\(\)|\\%)+"
+    r"(?:[%‰°′″™®©+#…/×](?!\w)|[\"”]? ?[!?！？؟](?!\w)|\.{3,4}| ?[%€£₽°](?! ?\w)|[%²³]|\.?°|\$(?!\w)|\(\)|\\%)+"
 )
 _OPEN_RANGE = re.compile(r" ?[–—-](?= ?[)）\]:,;]|$)|[–-](?= [^\d\s])")
 _ABBREVIATION = re.compile(r"(?:\b(?:Jr|Sr|Inc|Ltd|Ltda|Co|Corp|Bros|St|etc|al|[A-Z])|\w\.\w{1,2})$")
@@ -37,10 +37,10 @@ def cell_span(text: str, tokens: list[Span], first: int, after: int, taken: int 
 
     It starts no earlier than `taken`, where the cell before it ends.
     """
-    while after - first > 1 and text[tokens[first][0]] in _DASHES:
+    while after - first > 1 and text[tokens[first][0]] in DASHES:
         first += 1
     # A dash after a number may end an open range.
-    while after - first > 1 and text[tokens[after - 1][0]] in _DASHES and not text[tokens[after - 2][0]].isdigit():
+    while after - first > 1 and text[tokens[after - 1][0]] in DASHES and not text[tokens[after - 2][0]].isdigit():
         after -= 1
     start, end = tokens[first][0], tokens[after - 1][1]
     low, high = max(taken, tokens[first - 1][1] if first else 0), tokens[after][0] if after < len(tokens) else len(text)

@@ -9,7 +9,7 @@ from listcrawl.core.model import CandidateList, Cells, Span
 from listcrawl.core.segment.auto.draft import Draft, draft_cells
 from listcrawl.core.segment.auto.lattice import Lattice
 from listcrawl.core.segment.auto.reading import ListReading
-from listcrawl.core.segment.auto.spans import cell_span, has_stray_bracket
+from listcrawl.core.segment.auto.spans import DASHES, cell_span, has_stray_bracket
 from listcrawl.core.segment.auto.template import draft_misfit, fit_template
 from listcrawl.core.vectors import Floats, Ints
 
@@ -50,7 +50,14 @@ class _Splitter(NamedTuple):
         else:
             bounds, misfit = self._by_template(checks_cells)
         cells = tuple(map(self._spans, range(len(self.lines)), *bounds.tolist()))
+        kept = [k for k, column in enumerate(zip(*cells, strict=True)) if self._says_something(column)]
+        if 0 < len(kept) < len(cells[0]):
+            cells, bounds = tuple(tuple(row[k] for k in kept) for row in cells), bounds[:, :, kept]
         return Split(cells, bounds[0], bounds[1], misfit)
+
+    def _says_something(self, column: tuple[Span | None, ...]) -> bool:
+        """A dash may stand for a missing value, but a column of nothing else is made of separators."""
+        return any(span and line[slice(*span)].strip(DASHES) for line, span in zip(self.lines, column, strict=True))
 
     def _by_template(self, checks_cells: bool) -> tuple[Ints, Floats]:
         """Fit the template to rows from all over the list, and decode every row against it."""

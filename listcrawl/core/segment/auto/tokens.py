@@ -32,13 +32,14 @@ _MAX_TOKENS, _TAIL_TOKENS = 80, 20
 def tokenize(row: Row) -> list[Span]:
     """Words, numbers with their inner punctuation, URLs, and the dashes and symbols that may be whole cells.
 
-    No token crosses an edge of the markup. The middle of a long run of prose is skipped, as no cell ends there.
+    No token crosses an edge of the markup, except within a word, as in `<b>un</b>tie`. The middle of a long run of
+    prose is skipped, as no cell ends there.
     """
     tokens = [match.span() for match in _TOKEN.finditer(row.text)]
     edges = {edge for mark in row.marks for edge in mark[1:3]}
     for edge in edges:
         k = bisect_right(tokens, (edge, 0)) - 1
-        if k >= 0 and tokens[k][1] > edge:
+        if k >= 0 and tokens[k][1] > edge and not (row.text[edge].islower() and row.text[edge - 1].isalpha()):
             tokens[k : k + 1] = _cut(row.text, tokens[k], edge)
     if len(tokens) > 2 * _PROSE_EDGE + 4:
         tokens = _without_inner_prose(row.text, tokens, edges)
