@@ -55,6 +55,13 @@ def test_small_numbers_shared_with_a_table_are_chance(label):
     assert table.columns[0].evidence != "table_header"
 
 
+def test_a_table_that_counts_its_rows_does_not_name_every_small_number(label):
+    rows = "".join(f"<tr><td>{number}<td>Equipe {number}" for number in range(1, 20))
+    evidence = parse_page(page(f"<table><tr><th>Ordem<th>Equipe{rows}</table>")).evidence
+    table = label(["{Remo} ({14})", "{Tiro} ({5})", "{Vela} ({10})"], language="pt", evidence=evidence)
+    assert table.columns[1].evidence != "table_header"
+
+
 def test_an_infobox_row_names_the_column_that_it_fits(label):
     table = label(["{1990–2001}: {Ana Lima}", "{2004–2010}: {Eva Holm}"], language="pt", header="Cônjuge(s)")
     assert named(table)[1] == ("cônjuge", "table_header")

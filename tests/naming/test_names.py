@@ -71,11 +71,6 @@ def test_the_lead_in_makes_a_name_specific(label):
     assert (column.name, column.evidence) == ("album", "heading")
 
 
-def test_the_order_of_a_list_names_no_column(label):
-    lines = ["{Remo} ({14})", "{Tiro} ({15})", "{Vela} ({10})"]
-    assert "ordem" not in names(label(lines, language="pt", lead_in="As modalidades, em ordem alfabética:"))
-
-
 def test_a_filmography_keeps_its_titles_whatever_its_lead_in_says(label):
     lines, heading, expected = filmography("pt")
     assert names(label(lines, heading, "pt", lead_in="Ela atuou, entre outros, nos seguintes filmes:")) == expected

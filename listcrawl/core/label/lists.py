@@ -102,6 +102,8 @@ def _is_no_chance(proposal: Proposal, sample: ColumnSample, concepts: Floats) ->
         return False
     if any(map(str.isdigit, proposal.label)) and not names_for(bare_label(proposal.label)):
         return False
+    if all(len(value) < 3 and value.isdecimal() for value in sample.values[:20]):
+        return False
     if not any(map(str.isalpha, sample.values[0])) and len(sample.values[0]) <= 4:
         return proposal.support >= 0.9 and _fit(proposal.label, concepts, ("number",)) >= 0.3
     return proposal.support >= 0.9 or _fit(proposal.label, concepts, CONCEPTS) >= 0.1
