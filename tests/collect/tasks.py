@@ -22,6 +22,11 @@ class Echo:
     def read(self, page):
         if self.fault == "index":
             raise ListcrawlError("the index is gone")
+        yield None
+        if self.fault == "late" and page.doc_id == "1":
+            raise KeyError("bug")
+        if self.fault == "late" and page.doc_id == "3":
+            os._exit(7)
         yield page.doc_id
 
     def refuse(self, page, status, detail):

@@ -37,6 +37,11 @@ def test_work_in_flight_is_bounded(size, most):
     assert next(numbers) <= most
 
 
+def test_a_fault_in_a_later_stage_costs_its_own_page_only():
+    with LocalPool(Echo("late"), 1) as pool:
+        assert list(pool.map(map(page, range(5)))) == ["0", "crashed", "2", "crashed", "4"]
+
+
 def test_closing_from_another_thread_ends_a_hung_worker(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(FAULTS)
     gate, workers = tmp_path / "gate", []
