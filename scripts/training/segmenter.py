@@ -27,8 +27,8 @@ from scripts.training.samples import Labelled, Sample, joined, punctuated, read_
 from scripts.training.writing import Grid
 
 SEED = 0
-BASE_EPOCHS, BASE_RATE = 140, 0.004
-LATER_EPOCHS, LATER_RATE = 16, 0.003
+BASE_EPOCHS, BASE_RATE = 90, 0.004
+LATER_EPOCHS, LATER_RATE, LATER_SEEDS = 16, 0.003, (1, 2, 3)
 DEVELOPMENT_TABLES = 150
 """The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
 
@@ -61,6 +61,15 @@ def train_base() -> None:
 
 
 def train_fold(fold: int | None) -> None:
+    """The mean of the weights of several runs, which evens out their accidents and is no slower to use than one."""
+    runs = [_continued(fold, seed) for seed in LATER_SEEDS]
+    means = {name: np.mean([run[name] for run in runs], axis=0, dtype=np.float32) for name in runs[0]}
+    weights = {name: mean.astype(np.float16) for name, mean in means.items()}
+    vocabulary = torch.load(BUILD / "base.pt")["vocabulary"].numpy()
+    np.savez_compressed(fold_file("network", fold), vocabulary=vocabulary, **weights)
+
+
+def _continued(fold: int | None, seed: int) -> dict[str, np.ndarray]:
     base = torch.load(BUILD / "base.pt")
     vocabulary = base["vocabulary"].numpy()
     model = Model(len(vocabulary))
@@ -69,10 +78,11 @@ def train_fold(fold: int | None) -> None:
     far = Labelled([example for example in _examples() if not example.near_gold])
 
     def draw(random: Random) -> list[Encoded]:
-        return _encoded(_draw(near, random, 1, tables=0.3) + _draw(far, random, 0.35, tables=0.3))
+        assembled = [labelled.assembled(random) for labelled in (near, far) for _ in range(80)]
+        return _encoded(_draw(near, random, 1, tables=0.3) + _draw(far, random, 0.35, tables=0.3) + assembled)
 
-    fit(model, vocabulary, draw, LATER_EPOCHS, LATER_RATE, SEED)
-    np.savez_compressed(fold_file("network", fold), vocabulary=vocabulary, **model.arrays())
+    fit(model, vocabulary, draw, LATER_EPOCHS, LATER_RATE, seed)
+    return model.arrays()
 
 
 def _draw(labelled: Labelled, random: Random, share: float, tables: float = 1) -> list[Sample]:
@@ -90,8 +100,7 @@ def _draw(labelled: Labelled, random: Random, share: float, tables: float = 1) -
         *(labelled.crossed(example, random) for example in some(records, share * len(records) / 3)),
         *(labelled.placed(joined(grid, random), "record", random) for grid in some(_tables(), tables * 200)),
         *(labelled.placed(joined(grid, random), None, random) for grid in some(_tables(), tables * 400)),
-        *(labelled.spaced(random) for _ in range(round(tables * 150))),
-        *(labelled.assembled(random) for _ in range(round(tables * 400))),
+        *(labelled.spaced(random) for _ in range(round(tables * 250))),
         *(punctuated(grid, random) for grid in some(_tables(), tables * 150)),
         *(labelled.single(_tables(), random) for _ in range(round(tables * 200))),
     ]
