@@ -11,6 +11,8 @@ import argparse
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, pairwise
+from pathlib import PurePath
 
 import numpy as np
 
@@ -27,6 +29,7 @@ from listcrawl.dataset.records import Record, json_line, table_record
 from listcrawl.evaluation.gold import GoldList, read_gold
 from listcrawl.evaluation.matching import match_list
 from listcrawl.evaluation.run import Gold, score_records
+from listcrawl.evaluation.scoring import FoundTable, score_list
 from listcrawl.sources import read_file
 from scripts.naming.train import train as train_names
 from scripts.training.examples import load_examples
@@ -52,6 +55,23 @@ def main() -> None:
         print(f"{mode:16}", *(f"{figure:>7}" for figure in results["all"]))
         for collection, figures in results.items():
             print(f"{collection:16}", *(f"{'-' if v is None else round(v, 3):>7}" for v in figures.values()))
+    _print_calibration(gold, records["default"])
+
+
+def _print_calibration(gold: Gold, tables: list[Record]) -> None:
+    print("confidence  tables  mean  right")
+    for low, high in pairwise((0, 0.2, 0.4, 0.6, 0.8, 0.9, 1.001)):
+        found = defaultdict(list)
+        for table in tables:
+            if low <= table["confidence"] < high:
+                found[PurePath(table["source"]).name].append(FoundTable.from_record(table))
+        judged = []
+        for one in chain.from_iterable(gold.values()):
+            of_page = found[PurePath(one.page).name]
+            if match := match_list(one, [table.lines for table in of_page]):
+                judged.append((of_page[match.which].confidence, score_list(one, of_page).right_tables))
+        mean, right = np.mean(judged, axis=0)
+        print(f"{low:.1f} to {high:.1f} {len(judged):7} {mean:5.2f} {right:6.2f}")
 
 
 def _out_of_fold(gold: Gold, fold: int, names: bool) -> Iterator[tuple[str, Record]]:
