@@ -1,10 +1,9 @@
 import json
 
-from tests.collect.test_s3 import endpoint, s3  # noqa: F401
 from tests.explore.corpus import PAGES, store
 
 
-def test_every_reader_works_on_a_bucket(s3, tmp_path, run):  # noqa: F811
+def test_every_reader_works_on_a_bucket(s3, tmp_path, run):
     s3.create_bucket(Bucket="explore")
     dataset = store("s3://explore/corpus", *PAGES)
     assert json.loads(run("show", dataset, "--format", "json").stdout)["tables"] == 12
