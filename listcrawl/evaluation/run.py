@@ -59,11 +59,17 @@ def evaluate(
     return Evaluation({segmenter: _with_total(each) for segmenter, each in scores.items()}, unmatched)
 
 
-def score_records(gold: Gold, records: Iterable[Mapping[str, Any]]) -> dict[str, Figures]:
-    """The figures of tables in the form of `extract --format jsonl`. A page is known by its file's name."""
+def tables_by_page(records: Iterable[Mapping[str, Any]]) -> dict[str, list[FoundTable]]:
+    """The tables under the names of their pages' files. Any other name has an empty list."""
     tables = defaultdict(list)
     for record in records:
         tables[PurePath(record["source"]).name].append(FoundTable.from_record(record))
+    return tables
+
+
+def score_records(gold: Gold, records: Iterable[Mapping[str, Any]]) -> dict[str, Figures]:
+    """The figures of tables in the form of `extract --format jsonl`. A page is known by its file's name."""
+    tables = tables_by_page(records)
     scores = {
         collection: sum((score_list(one, tables[PurePath(one.page).name]) for one in lists), Score())
         for collection, lists in gold.items()

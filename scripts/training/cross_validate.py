@@ -28,8 +28,8 @@ from listcrawl.core.segment.auto.verdict import Judge
 from listcrawl.dataset.records import Record, json_line, table_record
 from listcrawl.evaluation.gold import GoldList, read_gold
 from listcrawl.evaluation.matching import match_list
-from listcrawl.evaluation.run import Gold, score_records
-from listcrawl.evaluation.scoring import FoundTable, score_list
+from listcrawl.evaluation.run import Gold, score_records, tables_by_page
+from listcrawl.evaluation.scoring import score_list
 from listcrawl.sources import read_file
 from scripts.naming.train import train as train_names
 from scripts.training.examples import load_examples
@@ -59,19 +59,16 @@ def main() -> None:
 
 
 def _print_calibration(gold: Gold, tables: list[Record]) -> None:
+    found, judged = tables_by_page(tables), []
+    for one in chain.from_iterable(gold.values()):
+        of_page = found[PurePath(one.page).name]
+        if match := match_list(one, [table.lines for table in of_page]):
+            judged.append((of_page[match.which].confidence, score_list(one, of_page).right_tables))
     print("confidence  tables  mean  right")
     for low, high in pairwise((0, 0.2, 0.4, 0.6, 0.8, 0.9, 1.001)):
-        found = defaultdict(list)
-        for table in tables:
-            if low <= table["confidence"] < high:
-                found[PurePath(table["source"]).name].append(FoundTable.from_record(table))
-        judged = []
-        for one in chain.from_iterable(gold.values()):
-            of_page = found[PurePath(one.page).name]
-            if match := match_list(one, [table.lines for table in of_page]):
-                judged.append((of_page[match.which].confidence, score_list(one, of_page).right_tables))
-        mean, right = np.mean(judged, axis=0)
-        print(f"{low:.1f} to {high:.1f} {len(judged):7} {mean:5.2f} {right:6.2f}")
+        band = [(confidence, right) for confidence, right in judged if low <= confidence < high]
+        mean, right = np.mean(band, axis=0)
+        print(f"{low:.1f} to {high:.1f} {len(band):7} {mean:5.2f} {right:6.2f}")
 
 
 def _out_of_fold(gold: Gold, fold: int, names: bool) -> Iterator[tuple[str, Record]]:
