@@ -20,7 +20,7 @@ class Task(Protocol[Result_co]):
         """Load what the pages will need, so that no page is blamed for the time or for a failure."""
 
     def read(self, page: Page) -> Iterator[Result_co | None]:
-        """Works on the page, with a pause after each stage. What it yields last is the result."""
+        """Works on the page, with a pause after each stage. The result is what it yields last, or None."""
 
     def refuse(self, page: Page, status: Status, detail: str) -> Result_co:
         """The result for a page that `read` could not get through."""
@@ -73,13 +73,13 @@ def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Itera
         yield job
 
 
-def in_lockstep(work: Mapping[int, Iterator[Result]], turn_to: Callable[[int], object] = int) -> list[Result]:
-    """The last value of each page's work. `turn_to` is told a page's number before each of its stages.
+def in_lockstep(work: Mapping[int, Iterator[Result]], turn_to: Callable[[int], object] = int) -> list[Result | None]:
+    """The last value of each page's work, or None. `turn_to` is told a page's number before each of its stages.
 
     All pages finish a stage before any starts the next. That keeps the stage's code and models in the processor's
     cache, and saves an eighth of the time on small pages.
     """
-    latest: dict[int, Result] = {}
+    latest: dict[int, Result | None] = dict.fromkeys(work)
     unfinished = dict(work)
     while unfinished:
         for number, stages in list(unfinished.items()):

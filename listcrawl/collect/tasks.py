@@ -48,7 +48,6 @@ class Collecting:
         _warm_up(self.options)
 
     def read(self, page: Page) -> Iterator[PageEntry | None]:
-        yield None
         if self.known:
             page_id, revision = identify(page)
             if revision and (page_id, revision) in self.known:
