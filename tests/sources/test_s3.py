@@ -16,13 +16,10 @@ OBJECTS = {
 
 
 @pytest.fixture(scope="module")
-def bucket():
-    servers = pytest.importorskip("moto.server", reason="needs an S3 server: pip install 'moto[server]'")
-    server = servers.ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
+def bucket(endpoint):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in {
-            "AWS_ENDPOINT_URL_S3": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+            "AWS_ENDPOINT_URL_S3": endpoint,
             "AWS_ACCESS_KEY_ID": "test",
             "AWS_SECRET_ACCESS_KEY": "test",
             "AWS_REGION": "us-east-1",
@@ -36,7 +33,6 @@ def bucket():
         for key, content in OBJECTS.items():
             client.put_object(Bucket="sources", Key=key, Body=content)
         yield "s3://sources"
-    server.stop()
 
 
 def test_a_prefix_reads_like_a_folder(bucket):

@@ -38,7 +38,7 @@ class Auto(NamedTuple):
         odds = self.judge.kind_odds(evidence)
         if len(cut.cells[0]) == 1:
             return _one_column(cut.cells, odds)
-        if odds[_RECORD] + odds[_CITATION] < _CLEARLY_PLAIN and candidate.furniture != "citation":
+        if not _may_have_fields(odds, candidate, _CLEARLY_PLAIN):
             return _one_column(_whole_rows(candidate), odds)
         return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * self.judge.right_if_records(evidence))
 
@@ -54,7 +54,11 @@ def _is_worth_splitting(odds: Floats, candidate: CandidateList, options: Options
     """Not if the list is clearly plain, nor, to save time, if the filter is all but sure to reject it."""
     if options.rejects("citation"):
         return bool(odds[_RECORD] >= 0.3)
-    return bool(odds[_RECORD] + odds[_CITATION] >= 0.005) or candidate.furniture == "citation"
+    return _may_have_fields(odds, candidate, 0.005)
+
+
+def _may_have_fields(odds: Floats, candidate: CandidateList, least: float) -> bool:
+    return bool(odds[_RECORD] + odds[_CITATION] >= least) or candidate.furniture == "citation"
 
 
 def _whole_rows(candidate: CandidateList) -> Cells:
