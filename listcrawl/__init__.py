@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from listcrawl.core.version import __version__
 
+# Imported at once: loaded later, the package `query` would take the name of the function.
+from listcrawl.query import query
+
 if TYPE_CHECKING:
     from listcrawl.api import read_lists
     from listcrawl.core.errors import ListcrawlError
     from listcrawl.core.model import Column, Table
-    from listcrawl.dataset.query import query
 
 __all__ = ["Column", "ListcrawlError", "Table", "__version__", "query", "read_lists"]
 
@@ -20,7 +22,6 @@ _MODULES = {
     "Column": "core.model",
     "ListcrawlError": "core.errors",
     "Table": "core.model",
-    "query": "dataset.query",
     "read_lists": "api",
 }
 

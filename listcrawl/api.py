@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from listcrawl.core.addresses import host_of
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
-from listcrawl.core.extract import extract
 from listcrawl.core.model import Extraction, Table
 from listcrawl.core.options import Options
-from listcrawl.index import open_lookups
+from listcrawl.core.pipeline import extract
+from listcrawl.net.addresses import host_of
+from listcrawl.search import open_lookups
 from listcrawl.sources.given import pages_in
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import say
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.dataset import MAX_LOST
+from listcrawl.terminal import say
 
 
 @click.command("collect", short_help="Add the tables of archives and folders to a dataset.")

@@ -2,8 +2,8 @@
 
 import click
 
-from listcrawl.cli.terminal import say
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
+from listcrawl.terminal import say
 
 
 @click.command("compact", short_help="Copy a dataset into few large parts.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from listcrawl.cli.terminal import print_table, say
+from listcrawl.terminal import print_table, say
 
 
 @click.command()

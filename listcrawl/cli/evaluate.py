@@ -11,17 +11,17 @@ from rich.console import Console
 from rich.progress import track
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import data_output, print_line, print_rows, say
 from listcrawl.core.options import SEGMENTERS, Options, setting_name
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
 from listcrawl.evaluation.chart import check_chart, draw_chart
 from listcrawl.evaluation.gold import TOTAL, read_gold
 from listcrawl.evaluation.run import Results, evaluate
-from listcrawl.index import open_lookups
+from listcrawl.search import open_lookups
+from listcrawl.terminal import data_output, print_line, print_rows, say
 
 # Two tables, as all the figures side by side are wider than a terminal.
 _TABLES = (
-    ("records", "cell_p", "cell_r", "cell_f", "align_f", "rows", "lists", "tables"),
+    ("records", "cell_p", "cell_r", "cell_f", "align_f", "rows", "lists", "tables", "sound"),
     ("keep_p", "keep_r", "keep_f", "menus", "cites", "concept", "name", "sure_p", "sure_r"),
 )
 _PATH = click.Path(path_type=Path)

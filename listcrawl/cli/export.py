@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from listcrawl.cli.filters import filter_flags
-from listcrawl.cli.terminal import say
 from listcrawl.collect.stopping import Stopping
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
+from listcrawl.terminal import say
 
 if TYPE_CHECKING:
-    from listcrawl.dataset.query.filters import Filters
+    from listcrawl.query.filters import Filters
 
 _SECONDS_BETWEEN_LINES = 5.0
 
@@ -46,9 +46,9 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
       listcrawl export output tables --format parquet
       listcrawl export output films.xlsx --query "select * from filmography" --join-siblings
     """
-    from listcrawl.dataset.export import Export, export
-    from listcrawl.dataset.query.parsing import parse
     from listcrawl.dataset.reader import open_dataset
+    from listcrawl.export import Export, export
+    from listcrawl.query.parsing import parse
 
     request = Export(statement=None if query is None else parse(query), filters=filters, **choices)
     with Stopping(), open_dataset(dataset, all_revisions) as opened:

@@ -11,17 +11,17 @@ from itertools import groupby
 import click
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import data_output, json_for_terminal, print_table, say, warnings_as_lines
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.escape import for_spreadsheet, for_terminal
-from listcrawl.core.extract import extract
 from listcrawl.core.model import Extraction, Page, Table
 from listcrawl.core.options import Options
-from listcrawl.core.plurals import counted
+from listcrawl.core.pipeline import extract
+from listcrawl.core.text.escape import for_spreadsheet, for_terminal
+from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import json_line, table_record
-from listcrawl.index import open_lookups
+from listcrawl.search import open_lookups
 from listcrawl.sources import read_pages
 from listcrawl.sources.given import fetch_page, is_url
+from listcrawl.terminal import data_output, json_for_terminal, print_table, say, warnings_as_lines
 
 _EXCERPT = 70
 

@@ -35,7 +35,7 @@ def filter_flags(command: Callback) -> Callback:
 
     @wraps(command)
     def with_filters(keywords: tuple[str, ...], min_confidence: float, language: str | None, **arguments: Any) -> Any:
-        from listcrawl.dataset.query.filters import Filters
+        from listcrawl.query.filters import Filters
 
         return command(filters=Filters(keywords, min_confidence, language), **arguments)
 

@@ -9,13 +9,13 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
-from listcrawl.cli.terminal import say
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
 from listcrawl.core.model import Page
-from listcrawl.core.plurals import counted
-from listcrawl.index.reader import open_index
-from listcrawl.index.writer import Tally, add_pages
+from listcrawl.core.text.plurals import counted
+from listcrawl.search.reader import open_index
+from listcrawl.search.writer import Tally, add_pages
 from listcrawl.sources import file_size, find_files, read_file
+from listcrawl.terminal import say
 
 _REFUSALS_NAMED = 10
 

@@ -8,19 +8,19 @@ from pathlib import Path
 import click
 
 from listcrawl.cli.options import extraction_options
-from listcrawl.cli.terminal import data_output, json_for_terminal, print_rows, say
 from listcrawl.core.errors import PageRefusedError, UsageError
-from listcrawl.core.label.anonymous import SourcePage, label_data
+from listcrawl.core.find import parse_html
+from listcrawl.core.find.metadata import read_metadata
+from listcrawl.core.label.headerless.columns import SourcePage, label_data
 from listcrawl.core.label.labellers import labeller_named
-from listcrawl.core.label.names import names_for
+from listcrawl.core.label.vocabulary.names import names_for
 from listcrawl.core.model import Column
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_html
-from listcrawl.core.parse.metadata import read_metadata
-from listcrawl.core.plurals import counted
-from listcrawl.index import open_lookups
+from listcrawl.core.text.plurals import counted
+from listcrawl.search import open_lookups
 from listcrawl.sources import read_pages
-from listcrawl.sources.anonymous import read_data, read_queries
+from listcrawl.sources.cell_files import read_data, read_queries
+from listcrawl.terminal import data_output, json_for_terminal, print_rows, say
 
 
 @click.command()

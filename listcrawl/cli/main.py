@@ -9,7 +9,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.escape import for_terminal
+from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.version import __version__
 
 COMMANDS = (

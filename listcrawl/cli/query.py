@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from listcrawl.cli.filters import filter_flags
-from listcrawl.cli.terminal import say
 from listcrawl.core.errors import UsageError
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
+from listcrawl.terminal import say
 
 if TYPE_CHECKING:
-    from listcrawl.dataset.query.filters import Filters
-    from listcrawl.dataset.query.parsing import Statement
     from listcrawl.dataset.reader import Dataset
+    from listcrawl.query.filters import Filters
+    from listcrawl.query.parsing import Statement
 
 ROWS_IN_A_TABLE = 1000
 
@@ -39,8 +39,8 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
     Portuguese, Spanish, French, German and Russian: `year` finds `ano`. Every table also has the columns page_title,
     page_language, section, parent_row, row_text and table_id.
     """
-    from listcrawl.dataset.query.parsing import malformed, parse
     from listcrawl.dataset.reader import open_dataset
+    from listcrawl.query.parsing import malformed, parse
 
     if text is None and (sql or not filters.keywords):
         raise UsageError("--sql needs a query") if sql else malformed("there is none, and no --keyword")
@@ -54,7 +54,7 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
 
 def _run_sql(dataset: Dataset, sql: str, filters: Filters, form: str) -> None:
     from listcrawl.cli.results import print_result
-    from listcrawl.dataset.query.views import run_sql
+    from listcrawl.query.views import run_sql
 
     with run_sql(dataset, sql, filters) as relation:
         any_row = print_result(dataset.connection, relation, form, with_sources=False)
@@ -66,7 +66,7 @@ def _run_sql(dataset: Dataset, sql: str, filters: Filters, form: str) -> None:
 
 def _run_query(dataset: Dataset, statement: Statement, filters: Filters, form: str) -> None:
     from listcrawl.cli.results import print_result
-    from listcrawl.dataset.query.answering import answer
+    from listcrawl.query.answering import answer
 
     is_capped = form == "table" and statement.limit is None
     result, remarks = answer(dataset, replace(statement, limit=ROWS_IN_A_TABLE) if is_capped else statement, filters)

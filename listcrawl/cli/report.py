@@ -3,8 +3,8 @@
 import click
 
 from listcrawl.cli.filters import all_revisions_flag
-from listcrawl.cli.terminal import say
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
+from listcrawl.terminal import say
 
 
 @click.command("report", short_help="Draw a dataset's charts and a sample of its tables in one HTML file.")

@@ -6,9 +6,9 @@ from typing import Any
 
 from duckdb import DuckDBPyRelation as Relation
 
-from listcrawl.cli.terminal import data_output, json_for_terminal, print_rows
-from listcrawl.core.escape import for_spreadsheet, for_terminal
+from listcrawl.core.text.escape import for_spreadsheet, for_terminal
 from listcrawl.dataset.connection import Connection, add_function, literal
+from listcrawl.terminal import data_output, json_for_terminal, print_rows
 
 _SOURCES_IN_A_TABLE = 5
 _ROWS_AT_ONCE = 10_000

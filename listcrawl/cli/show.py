@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from listcrawl.cli.filters import all_revisions_flag
-from listcrawl.cli.terminal import data_output, json_for_terminal, print_line, print_rows, say
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import Record, json_line
+from listcrawl.terminal import data_output, json_for_terminal, print_line, print_rows, say
 
 if TYPE_CHECKING:
     from listcrawl.dataset.reader import Dataset

@@ -15,7 +15,7 @@ from listcrawl.core.options import Options
 from listcrawl.dataset import MAX_LOST
 from listcrawl.dataset.records import PageEntry
 from listcrawl.dataset.run import Run, outcome_of
-from listcrawl.index import open_lookups
+from listcrawl.search import open_lookups
 from listcrawl.sources import file_size, find_files, require_pages
 
 OnProgress = Callable[[float | None, int, int], None]

@@ -10,12 +10,12 @@ from typing import Any, Generic, Protocol, Self
 from listcrawl.collect.jobs import Job, Reply, Result, Task, page_jobs
 from listcrawl.collect.tasks import Extracting, Stages
 from listcrawl.collect.worker import Crew, pack
-from listcrawl.core.addresses import is_wikimedia
 from listcrawl.core.errors import UsageError
-from listcrawl.core.extract import extract
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
+from listcrawl.net.addresses import is_wikimedia
 
 PAGE_TIMEOUT = 60.0
 _SEARCHING_PAGE_TIMEOUT = 900.0

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Self
 
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.plurals import counted
 
 _FIRST_LINE_SECONDS = 2.0
 _MOST_SECONDS_BETWEEN_LINES = 60.0

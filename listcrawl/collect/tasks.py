@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from listcrawl.core.extract import extract, later_stages
+from listcrawl.core.find import refused
 from listcrawl.core.identity import identify
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, Status
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_page, refused
+from listcrawl.core.pipeline import extract, steps
 from listcrawl.dataset.known import KnownPages
 from listcrawl.dataset.records import PageEntry
 
@@ -52,13 +52,10 @@ class Collecting:
             page_id, revision = identify(page)
             if revision and (page_id, revision) in self.known:
                 return
-        extraction = parse_page(page, self.options)
-        if (extraction.page.page_id, extraction.page.revision) in self.known:
-            return
-        for stage in later_stages(self.options, self.lookups):
+        for extraction in steps(page, self.options, self.lookups, stored=self.known):
+            if (extraction.page.page_id, extraction.page.revision) in self.known:
+                return
             yield None
-            extraction = stage(extraction)
-        yield None
         yield PageEntry.of(extraction, self.run_id)
 
     def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:

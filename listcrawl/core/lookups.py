@@ -1,4 +1,4 @@
-"""What the core may ask of a corpus. `listcrawl.index` has the implementations."""
+"""What the core may ask of a corpus. `listcrawl.search` has the implementations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -12,13 +12,16 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-Status = Literal["ok", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
+    from listcrawl.core.values.types import ColumnType
+
+Status = Literal["ok", "truncated", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
 Reason = Literal["menu", "citation", "too_few_rows", "row_too_long", "no_separators", "not_records", "low_confidence"]
 Kind = Literal["record", "plain", "citation", "menu"]
 KINDS: tuple[Kind, ...] = ("record", "plain", "citation", "menu")
-ColumnType = Literal["string", "integer", "decimal", "date", "duration"]
+Form = Literal["list", "definitions", "lines", "cards"]
+FORMS: tuple[Form, ...] = ("list", "definitions", "lines", "cards")
 Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "none"]
-MarkKind = Literal["link", "italic", "bold", "small", "code", "span", "break", "image"]
+MarkKind = Literal["link", "italic", "bold", "small", "code", "struck", "span", "break", "image"]
 
 Span = tuple[int, int]
 """Where a cell starts and ends in its row's text, in characters."""
@@ -67,6 +70,8 @@ class Page:
     status: Status = "ok"
     """Anything but `ok` where the source has refused the page already, with the cause in `detail`."""
     detail: str | None = None
+    truncated: bool = False
+    """Whether the body is known to end before the page did."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,9 +110,19 @@ class Row(NamedTuple):
         return next((m.target for m in self.marks if m.target and m.start < end and m.end > start), None)
 
 
+class FieldHint(NamedTuple):
+    """What a card's markup calls one of its fields."""
+
+    label: str | None = None
+    """The words that stand before the value in every card, such as `Price`."""
+    itemprop: str | None = None
+    words: tuple[str, ...] = ()
+    """The field's tag as `<h3>`, and the words of its classes."""
+
+
 @dataclass(frozen=True, slots=True)
 class CandidateList:
-    """One list of a page, with its surroundings."""
+    """The rows of what may be one table, with their surroundings. A row's text is its context, then its own text."""
 
     index: int
     rows: tuple[Row, ...]
@@ -121,6 +136,15 @@ class CandidateList:
     """What the page's own markup declares the list to be, if it is not content."""
     ancestry: tuple[str, ...] = ()
     """The tags, and the words of the classes and ids, of the list and the elements around it."""
+    form: Form = "list"
+    selector: str | None = None
+    """A CSS selector for the rows' place on their page."""
+    context: Cells = ()
+    """The cells with which the rows open, from the headings, labels or parent rows that they stand under."""
+    fields: Cells = ()
+    """The cells after the context, where the markup settles them, as in cards. Else the segmenter finds them."""
+    hints: tuple[FieldHint, ...] = ()
+    """One for each column of `fields`, or none."""
 
     @property
     def lines(self) -> list[str]:
@@ -146,6 +170,8 @@ class Column:
     type: ColumnType = "string"
     evidence: Evidence = "none"
     confidence: float = 0.0
+    unit: str | None = None
+    """The currency or unit that all cells of a numeric column share."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -183,15 +209,22 @@ class Table:
 
     def to_arrow(self) -> pa.Table:
         """The table with its column names, and its values converted to the columns' types."""
-        from listcrawl.core.label.frames import to_arrow
+        import pyarrow as pa
 
-        return to_arrow(self)
+        from listcrawl.core.values.frames import to_array
+
+        rows = self.rows
+        arrays = [
+            to_array([row[position] for row in rows], column.type, self.page.language)
+            for position, column in enumerate(self.columns)
+        ]
+        return pa.table(arrays, names=[column.name for column in self.columns])
 
     def to_pandas(self) -> pd.DataFrame:
         """The same as `to_arrow`, as a data frame."""
-        from listcrawl.core.label.frames import to_pandas
+        from listcrawl.core.values.frames import to_pandas
 
-        return to_pandas(self)
+        return to_pandas(self.to_arrow())
 
     def __repr__(self) -> str:
         return f"<Table {[column.name for column in self.columns]}, {len(self.cells)} rows, section {self.section}>"
@@ -226,6 +259,11 @@ class Extraction:
     tables: tuple[Table, ...] = ()
     rejections: tuple[Rejection, ...] = ()
     evidence: PageEvidence = PageEvidence()
+
+    @property
+    def is_read(self) -> bool:
+        """Whether the page was read, whole or as far as it goes."""
+        return self.status in ("ok", "truncated")
 
     @property
     def list_count(self) -> int:

@@ -10,7 +10,12 @@ from typing import Any
 from listcrawl.core.errors import UsageError
 
 RULES = ("csp", "mc", "uc", "cmv", "ccsp", "cmcl", "cmct")
-SEGMENTERS = ("auto", "listextract", *RULES)
+SEGMENTERS = {
+    "auto": "listcrawl.core.segment.auto:segment",
+    "listextract": "listcrawl.baselines.listextract:segment",
+    **dict.fromkeys(RULES, "listcrawl.baselines.rules:segment"),
+}
+"""Where each segmenter's function is. It is imported when it is first used."""
 LABELLERS = ("auto", "c1", "c2", "none")
 _BOOLEANS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
@@ -24,7 +29,7 @@ def _option(default: Any, kind: type, description: str, choices: tuple[str, ...]
 class Options:
     """How lists become tables. Each field's metadata has its `kind`, `help` and `choices`."""
 
-    segmenter: str = _option("auto", str, "How rows are split into cells.", SEGMENTERS)
+    segmenter: str = _option("auto", str, "How rows are split into cells.", tuple(SEGMENTERS))
     labeller: str = _option("auto", str, "How columns are named.", LABELLERS)
     index: str | None = _option(None, str, "An index folder, made by `listcrawl index`, to consult.")
     search_wiki: str | None = _option(None, str, "The URL of a MediaWiki to search for column names.")

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from listcrawl.core.label import label_tables
-from listcrawl.core.label.labellers import numbered_columns, unique_names
+from listcrawl.core.label.labellers import numbered_columns
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Extraction, FormQuery, PageEvidence, Table
 from listcrawl.core.options import Options
+from listcrawl.core.text.headers import unique_names
 from listcrawl.dataset.compact import copy_dataset
 from listcrawl.dataset.records import Record, table_from_record, table_record
 from listcrawl.dataset.runlog import RunLog

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from listcrawl.core.escape import for_terminal
 from listcrawl.core.options import Options
-from listcrawl.core.plurals import counted
+from listcrawl.core.text.escape import for_terminal
+from listcrawl.core.text.plurals import counted
 from listcrawl.core.version import __version__
 from listcrawl.dataset.records import LOST
 from listcrawl.dataset.runlog import RunLog, options_record

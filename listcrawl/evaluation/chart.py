@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.escape import for_terminal
+from listcrawl.core.text.escape import for_terminal
 from listcrawl.evaluation.run import Results
 
 if TYPE_CHECKING:

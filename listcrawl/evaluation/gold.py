@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.label.names import CONCEPTS
+from listcrawl.core.find.decode import decode_text
+from listcrawl.core.label.vocabulary.names import CONCEPTS
 from listcrawl.core.model import Cells, Span
-from listcrawl.core.parse.decode import decode_text
 
 KINDS = ("record", "plain", "citation", "menu")
 TOTAL = "all"

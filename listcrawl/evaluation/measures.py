@@ -27,6 +27,7 @@ class Score:
     right_rows: int = 0
     right_lists: int = 0
     right_tables: int = 0
+    sound_records: int = 0
     concepts: int = 0
     right_concepts: int = 0
     names: int = 0
@@ -49,6 +50,7 @@ class Score:
             "rows": (self.right_rows, self.rows),
             "lists": (self.right_lists, self.records),
             "tables": (self.right_tables, self.records),
+            "sound": (self.sound_records, self.kept_records),
             "keep_p": (self.kept_records, kept),
             "keep_r": (self.kept_records, self.records),
             "keep_f": (self.kept_records, (kept + self.records) / 2),

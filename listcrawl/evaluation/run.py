@@ -7,15 +7,13 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.filter import filter_lists, filter_tables
-from listcrawl.core.label import label_tables
+from listcrawl.core.find import parse_page
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
-from listcrawl.core.model import Extraction, Table
+from listcrawl.core.model import CandidateList, Extraction, Table
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_page
-from listcrawl.core.segment import segment_lists
+from listcrawl.core.pipeline import STAGES, run_stage
 from listcrawl.evaluation.gold import TOTAL, GoldList
-from listcrawl.evaluation.matching import match_list
+from listcrawl.evaluation.matching import match_table
 from listcrawl.evaluation.measures import Figures, Score
 from listcrawl.evaluation.scoring import FoundTable, score_list
 from listcrawl.sources import read_pages
@@ -47,13 +45,10 @@ def evaluate(
     unmatched = []
     for path in progress(list(by_page)):
         parsed, labelled = _parse(path), by_page[path]
-        lists = [candidate.lines for extraction in parsed for candidate in extraction.lists]
-        unmatched += [one for _, one in labelled if not match_list(one, lists)]
-        filtered = [filter_lists(extraction, options) for extraction in parsed]
+        lists = [candidate for extraction in parsed for candidate in extraction.lists]
+        unmatched += [one for _, one in labelled if not any(_holds(candidate, one) for candidate in lists)]
         for segmenter in segmenters:
-            tables = list(
-                _tables(filtered, [one for _, one in labelled], replace(options, segmenter=segmenter), lookups)
-            )
+            tables = list(_tables(parsed, [one for _, one in labelled], replace(options, segmenter=segmenter), lookups))
             for collection, one in labelled:
                 scores[segmenter][collection] += score_list(one, tables)
     return Evaluation({segmenter: _with_total(each) for segmenter, each in scores.items()}, unmatched)
@@ -97,16 +92,21 @@ def _parse(path: Path) -> list[Extraction]:
     return [parse_page(page) for page in read_pages([path])]
 
 
+def _holds(candidate: CandidateList, gold: GoldList) -> bool:
+    return bool(match_table(gold, [(candidate.lines, [()] * len(candidate.rows))]))
+
+
 def _tables(
-    filtered: Sequence[Extraction], labelled: Sequence[GoldList], options: Options, lookups: Lookups
+    parsed: Sequence[Extraction], labelled: Sequence[GoldList], options: Options, lookups: Lookups
 ) -> Iterator[Table]:
-    for extraction in filtered:
+    for extraction in parsed:
         # A baseline judges each list alone, so the many that no gold list resembles can be left out.
         if options.segmenter != "auto":
-            wanted = (each for each in extraction.lists if any(match_list(one, [each.lines]) for one in labelled))
+            wanted = (each for each in extraction.lists if any(_holds(each, one) for one in labelled))
             extraction = replace(extraction, lists=tuple(wanted))
-        segmented = filter_tables(segment_lists(extraction, options, lookups), options)
-        yield from label_tables(segmented, options, lookups).tables
+        for count, stage in enumerate(STAGES):
+            extraction = run_stage(stage, STAGES[:count], extraction, options, lookups)
+        yield from extraction.tables
 
 
 def _with_total(scores: Mapping[str, Score]) -> dict[str, Figures]:

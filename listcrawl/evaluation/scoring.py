@@ -9,15 +9,14 @@ from typing import Any, NamedTuple, Self
 
 from listcrawl.core.model import Column, Span, Table
 from listcrawl.evaluation.gold import GoldList
-from listcrawl.evaluation.matching import match_list
+from listcrawl.evaluation.matching import FoundRow, Values, letters, match_table
 from listcrawl.evaluation.measures import Score
 
 SURE = 0.8
 """The confidence from which a table counts in `sure_p` and `sure_r`."""
 _QUOTES = "\"'‘’‚“”„‟‹›«»〈〉《》「」『』"
 _WORD = re.compile(r"\w+")
-
-Values = Sequence[str | None]
+_WORD_OR_SIGN = re.compile(r"\w+|[<>≤≥~≈†*]")
 
 
 class FoundTable(NamedTuple):
@@ -42,13 +41,18 @@ class _Pairing(NamedTuple):
 
 def score_list(gold: GoldList, tables: Sequence[Table | FoundTable]) -> Score:
     """The counts for one gold list, given the tables of its page. `right_tables` is 1 if its table is wholly right."""
-    match = match_list(gold, [table.lines for table in tables])
-    table = _found(tables[match.which]) if match else FoundTable((), ())
-    positions = match.positions if match else [None] * len(gold.lines)
+    found = [_found(table) for table in tables]
+    match = match_table(gold, [(table.lines, table.rows) for table in found])
+    table = found[match.which] if match else FoundTable((), ())
+    rows = match.rows if match else [FoundRow()] * len(gold.lines)
     score = Score(menus=int(gold.kind == "menu"), citations=int(gold.kind == "citation"))
     if gold.kind == "record":
-        score = _score_record(gold, table, positions)
-    if any(sum(1 for cell in row if cell) >= 2 for row in table.rows):
+        score = _score_record(gold, table, rows)
+    # Of a joined table, only the gold list's own rows say whether that list was split.
+    opening = [cell if not cell or cell in rows[0].line else "" for cell in rows[0].cells]
+    is_alone = len(table.rows) == gold.length and opening == list(table.rows[0])
+    if any(sum(map(bool, cells)) >= 2 for cells in (table.rows if is_alone else (row.cells for row in rows))):
+        score.sound_records = int(gold.kind == "record" and all(map(_is_sound, gold.lines, gold.spans, rows)))
         _count_as_kept(score, gold.kind, table.confidence)
     return score
 
@@ -70,11 +74,10 @@ def _count_as_kept(score: Score, kind: str, confidence: float | None) -> None:
         score.sure_tables, score.right_sure_tables = 1, score.right_tables
 
 
-def _score_record(gold: GoldList, table: FoundTable, positions: Sequence[int | None]) -> Score:
+def _score_record(gold: GoldList, table: FoundTable, rows: Sequence[FoundRow]) -> Score:
     score = Score(records=1, rows=len(gold.lines))
     votes: Counter[_Pairing] = Counter()
-    for line, spans, position in zip(gold.lines, gold.spans, positions, strict=True):
-        found_line, cells = ("", ()) if position is None else (table.lines[position], table.rows[position])
+    for line, spans, (found_line, cells) in zip(gold.lines, gold.spans, rows, strict=True):
         right = _right_cells(_spellings(line, spans), found_line, cells)
         wanted, found = sum(1 for span in spans if span), sum(1 for cell in cells if cell and not cell.isspace())
         votes.update(right)
@@ -90,6 +93,13 @@ def _score_record(gold: GoldList, table: FoundTable, positions: Sequence[int | N
     return score
 
 
+def _is_sound(line: str, spans: Sequence[Span | None], row: FoundRow) -> bool:
+    """Whether each field lies whole within some cell. A row that did not come out has cut nothing."""
+    held = [letters(cell) for cell in row.cells if cell]
+    fields = (letters(line[span[0] : span[1]]) for span in spans if span)
+    return not held or all(any(field in cell for cell in held) for field in fields)
+
+
 def _spellings(line: str, spans: Sequence[Span | None]) -> dict[int, set[str]]:
     """For each filled column, its cell with any number of the unlabelled words beside it, such as `directed by`."""
     filled = {column: span for column, span in enumerate(spans) if span}
@@ -97,7 +107,7 @@ def _spellings(line: str, spans: Sequence[Span | None]) -> dict[int, set[str]]:
     spellings = {}
     for k, column in enumerate(filled):
         left, start, end, right = edges[2 * k : 2 * k + 4]
-        starts = [start, *(word.start() for word in _WORD.finditer(line, left, start))]
+        starts = [start, *(word.start() for word in _WORD_OR_SIGN.finditer(line, left, start))]
         ends = [end, *(word.end() for word in _WORD.finditer(line, end, right))]
         spellings[column] = {_cell_key(line[first:last]) for first in starts for last in ends}
     return spellings

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.escape import for_terminal
+from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.version import __version__
 from listcrawl.dataset.destination import local_target, staged_file
 from listcrawl.dataset.reader import Dataset

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from listcrawl.core.addresses import host_of
 from listcrawl.dataset.reader import Dataset
 from listcrawl.dataset.records import Record
+from listcrawl.net.addresses import host_of
 
 MAX_TABLES = 500
 MAX_ROWS = 20

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
-from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import parse_time
 from listcrawl.sources.stream import CUT_SHORT, Stream

@@ -16,11 +16,11 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
 from urllib.request import AbstractHTTPHandler, OpenerDirector, ProxyHandler, Request
 
-from listcrawl.core.addresses import host_of, is_public_address, is_wikimedia, user_agent
 from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.core.parse.limits import TOO_LARGE
-from listcrawl.sources.hosts import why_not_follow
+from listcrawl.net.addresses import host_of, is_public_address, is_wikimedia, user_agent
+from listcrawl.net.hosts import why_not_follow
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import with_body
 

@@ -55,7 +55,7 @@ def file_size(path: str) -> int:
     if isinstance(path, FoundFile) and path.size is not None:
         return path.size
     if is_s3(path):
-        from listcrawl.sources import s3
+        from listcrawl.net import s3
 
         return s3.object_size(path) or 0
     try:
@@ -67,7 +67,7 @@ def file_size(path: str) -> int:
 def read_chunks(path: str, on_bytes: OnBytes) -> Generator[bytes | Fault, None, None]:
     """The file's bytes, ending in a fault if they cannot all be read. Trouble with an object store raises."""
     if is_s3(path):
-        from listcrawl.sources import s3
+        from listcrawl.net import s3
 
         for chunk in s3.read_object(path):
             on_bytes(len(chunk))
@@ -143,7 +143,7 @@ def _without_clutter(names: Iterable[str]) -> list[str]:
 
 
 def _list_s3(url: str) -> list[str]:
-    from listcrawl.sources import s3
+    from listcrawl.net import s3
 
     if s3.object_size(url) is not None:
         return [url]

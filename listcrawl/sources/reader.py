@@ -7,8 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.dump import read_dump
 from listcrawl.sources.files import (
     STDIN,

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from listcrawl.core.errors import PageRefusedError
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.codings import decode_body
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.sniff import looks_like_html

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from listcrawl.core.parse.decode import is_binary, wide_encoding
+from listcrawl.core.find.decode import is_binary, wide_encoding
 from listcrawl.sources.gunzip import GZIP_MAGIC
 
 Format = Literal["gzip", "tar", "zim", "warc", "arc", "trec", "dump", "html"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from listcrawl.core.find.decode import wide_encoding
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.core.parse.decode import wide_encoding
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import MAX_HEADER_BYTES, parse_fields, parse_time, text_of, with_body
 from listcrawl.sources.stream import CUT_SHORT, Stream

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, FormQuery, Page
-from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import (
     BLANK_LINE,

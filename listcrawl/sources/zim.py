@@ -11,9 +11,9 @@ from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.identity import article_of, wiki_of
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
-from listcrawl.core.parse.limits import TOO_LARGE
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import parse_time
 

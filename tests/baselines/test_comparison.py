@@ -1,6 +1,6 @@
 import pytest
 
-from scripts.compare_segmenters import ALL_GOLD, DOC, write_docs
+from benchmarks.compare_segmenters import ALL_GOLD, DOC, write_docs
 
 
 def test_only_the_marked_table_and_the_chart_are_rewritten(tmp_path):

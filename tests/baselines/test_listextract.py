@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from listcrawl.baselines.listextract import OUR_READING, Settings, run_phases, split
+from listcrawl.baselines.listextract.consistency import Consistency
+from listcrawl.baselines.listextract.lines import Line, Run
+from listcrawl.baselines.listextract.quality import Quality
+from listcrawl.baselines.listextract.value_types import type_of
 from listcrawl.core.model import Page, Row
-from listcrawl.core.segment.listextract import OUR_READING, Settings, run_phases, split
-from listcrawl.core.segment.listextract.consistency import Consistency
-from listcrawl.core.segment.listextract.lines import Line, Run
-from listcrawl.core.segment.listextract.quality import Quality
-from listcrawl.core.segment.listextract.value_types import type_of
-from listcrawl.index.reader import open_index
-from listcrawl.index.writer import add_pages
+from listcrawl.search.reader import open_index
+from listcrawl.search.writer import add_pages
 
 CORPUS = """<html><table>
 <tr><td>Gull Bros<td>High Tide<tr><td>Heron Films<td>The Lamp<tr><td>Otter<td>Seven Keys

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from listcrawl.baselines.rules import split_by_rule
 from listcrawl.core.options import RULES, Options
-from listcrawl.core.segment.rules import split_by_rule
 from listcrawl.evaluation.gold import read_gold
 from listcrawl.evaluation.run import evaluate
 

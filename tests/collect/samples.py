@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from listcrawl.core.extract import extract
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.sources import read_pages
 from tests.dataset.samples import records

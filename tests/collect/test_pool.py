@@ -11,9 +11,9 @@ from listcrawl.collect.plan import SMALL_FILE_BYTES, plan_jobs
 from listcrawl.collect.pool import LocalPool, extraction_pool, worker_count
 from listcrawl.collect.stopping import Stopping
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.extract import extract
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 from tests.collect.samples import FAULTS, OPTIONS, bundle, has_ended, html, worker_at
 from tests.collect.tasks import Echo
 

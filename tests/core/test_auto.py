@@ -2,10 +2,10 @@
 
 import pytest
 
-from listcrawl.core.extract import extract
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 
 
 def extraction(*rows, before="", lookups=Lookups(), **options):  # noqa: B008

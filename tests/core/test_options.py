@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from listcrawl.core.errors import UsageError
-from listcrawl.core.escape import for_spreadsheet, for_terminal
 from listcrawl.core.options import Options
+from listcrawl.core.text.escape import for_spreadsheet, for_terminal
 
 
 def test_settings_and_arguments_spell_the_same_options():

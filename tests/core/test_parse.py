@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from listcrawl.core.find import parse_page
 from listcrawl.core.model import Article, Mark, Page
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_page
 
 URL = "https://wiki.example/wiki/Rio"
 

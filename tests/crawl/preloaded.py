@@ -5,13 +5,13 @@ import gc
 import scrapy.cmdline
 import scrapy.utils.misc
 
-import listcrawl.commands.crawl
-import listcrawl.middlewares
-import listcrawl.spiders.site
-import listcrawl.spiders.wt10g  # noqa: F401
-from listcrawl.core.extract import extract
+import listcrawl.crawl.commands.crawl
+import listcrawl.crawl.middlewares
+import listcrawl.crawl.spiders.site
+import listcrawl.crawl.spiders.wt10g  # noqa: F401
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 from tests.crawl.server import FILMS
 
 for package in ("scrapy.commands", "scrapy.spidermiddlewares"):

@@ -6,7 +6,7 @@ import sys
 import pytest
 from scrapy.settings import Settings
 
-from listcrawl.crawling.config import Config
+from listcrawl.crawl.config import Config
 from tests.crawl.conftest import ROOT, Dataset, trec
 
 

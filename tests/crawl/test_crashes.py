@@ -45,7 +45,7 @@ def test_after_a_signal_the_same_command_completes_an_archive(crawl, output, tmp
     (tmp_path / "bundle").write_bytes(trec(range(50)))
     # With two signals the pipeline never yields, so only the second can end the crawl.
     stall = STALL.format("True" if len(signals) == 2 else "not self._crawl.ending")
-    stall += "import listcrawl.crawling.crawl as c, scrapy.crawler as s\n"
+    stall += "import listcrawl.crawl.state as c, scrapy.crawler as s\n"
     stall += "s.CrawlerProcessBase._log_shutdown = staticmethod(lambda _: pathlib.Path('heard').touch())"
     process = crawl.start("wt10g", path="bundle", LISTCRAWL_WORKERS=1, setup=QUICK_PARTS + stall)
     wait_until(lambda: (tmp_path / "stalled").exists() and stored_pages(output))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from listcrawl.crawling.hosts import Host, Hosts, pause_asked
+from listcrawl.crawl.hosts import Host, Hosts, pause_asked
 
 WIKIPEDIA = "https://pt.wikipedia.org/wiki/A"
 

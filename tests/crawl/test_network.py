@@ -14,9 +14,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from tests.crawl.server import FILMS, MockWiki, Reply, Server, in_turn, redirect
 from tests.mediawiki.server import free_port
 
-NO_BACK_OFF = "import listcrawl.middlewares as m; m._BACK_OFF_SECONDS = 0"
+NO_BACK_OFF = "import listcrawl.crawl.middlewares as m; m._BACK_OFF_SECONDS = 0"
 SHORT_PAUSES = (
-    "import listcrawl.crawling.hosts as h; h._SHORTEST_PAUSE = 0.05; h._PATIENT_SECONDS = h._FAILING_SECONDS = 0"
+    "import listcrawl.crawl.hosts as h; h._SHORTEST_PAUSE = 0.05; h._PATIENT_SECONDS = h._FAILING_SECONDS = 0"
 )
 MAXLAG = json.dumps({"error": {"code": "maxlag", "info": "Waiting for a database server"}})
 
@@ -93,7 +93,7 @@ def test_a_server_that_never_answers_is_tried_twice(crawl, wiki):
 def test_a_wiki_whose_pages_all_hang_is_given_up(crawl, wiki):
     wiki.fill(300).routes |= {route: wiki.hang for route in wiki.routes if route.startswith("/wiki/")}
     setup = (
-        "import listcrawl.crawling.hosts as h, listcrawl.spiders.live as live; h._FAILING_SECONDS = 0\n"
+        "import listcrawl.crawl.hosts as h, listcrawl.crawl.spiders.live as live; h._FAILING_SECONDS = 0\n"
         "plain = live.LiveSpider.request\n"
         "live.LiveSpider.request = lambda *given, meta: plain(*given, meta={**meta, 'download_timeout': 0.3})"
     )
@@ -117,7 +117,7 @@ def test_lost_pages_fail_the_run_above_the_share_and_are_fetched_by_the_next(cra
 
 def test_wikimedias_rules_reach_the_network(crawl, output, wiki):
     """The rule that tells Wikimedia's hosts is replaced by one that takes the mock for one, with a lower cap."""
-    setup = "import listcrawl.crawling.hosts as h; h.is_wikimedia = lambda url: True; h.ANONYMOUS_PAGES = 2"
+    setup = "import listcrawl.crawl.hosts as h; h.is_wikimedia = lambda url: True; h.ANONYMOUS_PAGES = 2"
     began = time.monotonic()
     said = crawl("wikipedia_random", wiki=wiki.fill(9).url, LISTCRAWL_CONTACT="", setup=setup)
 
@@ -129,7 +129,7 @@ def test_wikimedias_rules_reach_the_network(crawl, output, wiki):
 def test_redirects_lead_neither_off_http_nor_from_public_to_private(crawl, output, wiki, site, tmp_path):
     """The wiki on 127.0.0.1 is taken for a public host, and the other server, as `localhost`, stays private."""
     setup = (
-        "import listcrawl.sources.hosts as h\n"
+        "import listcrawl.net.hosts as h\n"
         "h.is_private_host = h.is_wholly_private_host = lambda host: host == 'localhost'"
     )
     (tmp_path / "secret.html").write_text(FILMS, encoding="utf-8")
@@ -181,7 +181,7 @@ def test_a_certificate_must_be_trusted(crawl, output, tmp_path):
 def test_a_limit_of_one_page_does_not_slow_giving_up(crawl, wiki):
     """Pages are asked for together after the first fault. One by one, the first would have had all its tries."""
     wiki.fill(300).routes |= {route: Reply(status=500) for route in wiki.routes if route.startswith("/wiki/")}
-    setup = f"{SHORT_PAUSES}; import listcrawl.middlewares as m; m._BACK_OFF_SECONDS = 1000"
+    setup = f"{SHORT_PAUSES}; import listcrawl.crawl.middlewares as m; m._BACK_OFF_SECONDS = 1000"
 
     assert "in a row failed" in crawl.fails("wikipedia_random", wiki=wiki.url, max_pages=1, setup=setup)
 

@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
-from listcrawl.core.extract import extract
 from listcrawl.core.lookups import NO_LOOKUPS
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
-from listcrawl.crawling.stages import run_stages
+from listcrawl.core.pipeline import extract
 from tests.crawl.conftest import ROOT, trec
 from tests.crawl.server import FILMS, MENU
 
@@ -17,7 +16,7 @@ PAGE = Page(f"{MENU}{FILMS}<ul><li>Alone – here</ul><ul><li>red<li>blue</ul>".
 
 
 def stages(*names):
-    return run_stages(names, PAGE, Options(), NO_LOOKUPS)
+    return extract(PAGE, Options(), NO_LOOKUPS, names)
 
 
 def pipelines(*names):
@@ -84,7 +83,7 @@ def test_a_pipeline_that_raises_fails_the_crawl(crawl, output, wiki, tmp_path):
 
 def test_a_page_that_trips_a_bug_costs_that_page_only(crawl, output, wiki):
     setup = (
-        "import listcrawl.crawling.stages as s; real = s.label_tables\n"
+        "import listcrawl.core.pipeline as s; real = s.label_tables\n"
         "s.label_tables = lambda found, *rest: 1 / 0 if found.page.doc_id == '2' else real(found, *rest)"
     )
     crawl("wikipedia_random", wiki=wiki.fill(3).url, setup=setup)

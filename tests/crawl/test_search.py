@@ -6,7 +6,7 @@ from tests.crawl.conftest import wait_until
 
 # Names each table's first column after the number of indexed pages that hold a word.
 COUNT_AS_NAME = """
-import dataclasses, listcrawl.crawling.stages as stages
+import dataclasses, listcrawl.core.pipeline as stages
 def label(found, options, lookups):
     for table in found.tables:
         table.columns[0] = dataclasses.replace(table.columns[0], name=str(lookups.search.count(["puffin"])))

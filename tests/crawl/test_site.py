@@ -4,8 +4,8 @@ from urllib.parse import parse_qsl
 import pytest
 from scrapy.http import HtmlResponse
 
-from listcrawl.crawling.forms import search_fields
-from listcrawl.crawling.links import Link, Search
+from listcrawl.crawl.forms import search_fields
+from listcrawl.crawl.links import Link, Search
 from tests.crawl.conftest import Dataset
 from tests.crawl.server import FILMS, Reply, Server, redirect
 

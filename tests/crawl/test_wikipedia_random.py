@@ -5,8 +5,8 @@ from itertools import cycle
 import pytest
 
 from listcrawl.core.errors import UsageError
-from listcrawl.core.wikis import api_candidates
-from listcrawl.spiders.wikipedia_random import WikipediaRandomSpider
+from listcrawl.crawl.spiders.wikipedia_random import WikipediaRandomSpider
+from listcrawl.net.wikis import api_candidates
 from tests.crawl.conftest import Dataset
 from tests.crawl.server import FILMS, Reply, redirect
 

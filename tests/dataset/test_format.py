@@ -6,9 +6,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from listcrawl.core.extract import extract
 from listcrawl.core.model import Article, Page
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 from listcrawl.dataset.compact import copy_dataset
 from listcrawl.dataset.records import table_from_record, table_record
 from listcrawl.dataset.schema import PAGES, TABLES

@@ -44,7 +44,7 @@ def test_extraction_options_apply(evaluate):
 def test_the_default_is_a_table_for_auto_and_a_chart_can_go_with_it(evaluate, tmp_path):
     pytest.importorskip("matplotlib")
     result = evaluate("gold", "--pages", "pages", "--chart", "chart.svg")
-    assert ["auto", "films", "1", *["1.000"] * 7] in [line.split() for line in result.stdout.splitlines()]
+    assert ["auto", "films", "1", *["1.000"] * 8] in [line.split() for line in result.stdout.splitlines()]
     assert {"films", "$menus$", "all", "auto", "1.00"} <= set(
         ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
     )

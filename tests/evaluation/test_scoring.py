@@ -68,6 +68,17 @@ def test_other_kinds_of_list_count_against_the_filter():
     assert [total[name] for name in ("keep_p", "keep_r", "keep_f", "menus", "cites")] == [0.3333, 1, 0.5, 1, 1]
 
 
+def test_a_list_is_found_inside_a_joined_table_without_its_context():
+    lines = ["Poems Other (1900)"] * 5 + [f"Novels {line}" for line in LINES]
+    rows = [["Poems", "Other", None, "1900"]] * 5 + [["Novels", *row] for row in ROWS]
+    assert score_list(GOLD, [FoundTable(lines, rows)]).right_tables == 1
+
+
+def test_fields_left_together_are_sound_and_a_field_cut_in_two_is_not():
+    assert figures([["High Tide” by Rui Prado", None, "1951"], ROWS[1]], "sound", "tables") == [1, 0]
+    assert figures([["High", "Tide” by Rui Prado", "1951"], ROWS[1]], "sound") == [0]
+
+
 def spoiled_table(gold, chance):
     """The gold table, with some of every kind of mistake."""
     lines = [line + chance.choice(["", "", "", "", "[1]", "x", " and more words"]) for line in gold.lines]
@@ -78,6 +89,10 @@ def spoiled_table(gold, chance):
         rows.append(
             chance.choice([cells] * 20 + [cells[::-1], [None, *cells], [cell and cell.upper() for cell in cells]])
         )
+    if chance.random() < 0.3:
+        context, above = chance.choice(["1999", "Other works", lines[0][:4]]), chance.randrange(7)
+        lines = ["Another row"] * above + [f"{context} {line}" for line in lines]
+        rows = [["Another", "row"]] * above + [[context, *row] for row in rows]
     columns = [
         {"name": chance.choice([*column.names, "other"]).upper(), "concept": chance.choice([column.concept, "year"])}
         for column in gold.columns

@@ -3,9 +3,9 @@
 import re
 
 from listcrawl.core.hashing import digest
-from listcrawl.core.label.values import infer_type
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Table
 from listcrawl.core.options import Options
+from listcrawl.core.values.types import infer_type
 from listcrawl.dataset.run import Run
 
 LICENCE = "CC BY-SA 4.0"

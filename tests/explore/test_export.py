@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.dataset.export import layout, workbook
+from listcrawl.export import layout, workbook
 from tests.explore.corpus import LICENCE, PAGES, listing, page, store
 
 ILHAS = PAGES[6].tables[0].table_id

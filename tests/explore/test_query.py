@@ -3,8 +3,8 @@ from datetime import date, timedelta
 import pytest
 
 from listcrawl.core.errors import UsageError
-from listcrawl.dataset.query import query
-from listcrawl.dataset.query.readings import read_loosely
+from listcrawl.query import query
+from listcrawl.query.readings import read_loosely
 from tests.explore.corpus import listing, page, store
 
 FILMS = ["Маяк", "Ёлки", "Die Straße", "Ebbe", "Écume", "Quai", "La Bruma", "Sal"]

@@ -8,9 +8,9 @@ import pytest
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.options import Options
-from listcrawl.dataset.query import query
 from listcrawl.dataset.run import Run
 from listcrawl.dataset.schema import FORMAT_KEY
+from listcrawl.query import query
 from tests.explore.corpus import PAGES, listing, page, store
 
 

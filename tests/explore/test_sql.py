@@ -5,7 +5,7 @@ import pytest
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.dataset.connection import connect
-from listcrawl.dataset.query import query
+from listcrawl.query import query
 
 
 def rows(dataset, sql, **options):

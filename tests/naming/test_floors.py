@@ -4,15 +4,15 @@ import json
 from dataclasses import replace
 
 from listcrawl.cli.label import source_pages
+from listcrawl.core.find import parse_page
 from listcrawl.core.label import label_tables
-from listcrawl.core.label.anonymous import label_data
+from listcrawl.core.label.headerless.columns import label_data
 from listcrawl.core.label.labellers import labeller_named
 from listcrawl.core.model import Column, Extraction, Table
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_page
 from listcrawl.evaluation.scoring import name_key
 from listcrawl.sources import read_file
-from listcrawl.sources.anonymous import read_data
+from listcrawl.sources.cell_files import read_data
 
 
 def is_accepted(column, names):

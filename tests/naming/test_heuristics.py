@@ -1,11 +1,11 @@
 import pytest
 
+from listcrawl.core.find import parse_page
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import FormQuery, Page, PageEvidence
 from listcrawl.core.options import Options
-from listcrawl.core.parse import parse_page
-from listcrawl.index import open_lookups
-from listcrawl.index.writer import add_pages
+from listcrawl.search import open_lookups
+from listcrawl.search.writer import add_pages
 
 BOOKS = ["{Low Tide} – {Ana Lima}", "{The Lima Road} – {Rui Lima}", "{Salt and Silver} – {Eva Lima}"]
 BY_SURNAME = PageEvidence(queries=(FormQuery("Writer's name:", ("lima",)),))

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from listcrawl.cli.label import command
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.sources.anonymous import read_data
+from listcrawl.sources.cell_files import read_data
 
 WINES = [
     ["Quinta Velha Reserva", "São João, Douro", "Touriga", "14"],

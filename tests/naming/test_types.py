@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from listcrawl.core.label.frames import to_array
-from listcrawl.core.label.values import convert_cells, infer_type
+from listcrawl.core.values.frames import to_array
+from listcrawl.core.values.types import convert_cells, infer_type
 
 
 def typed(cells, language, guessed=None):

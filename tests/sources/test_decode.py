@@ -3,7 +3,7 @@ import random
 import pytest
 
 from listcrawl.core.errors import PageRefusedError
-from listcrawl.core.parse.decode import decode, decode_text
+from listcrawl.core.find.decode import decode, decode_text
 
 ROWS = {
     "pt": ["1994 – Coração de Papel (João Simões)", "1998 – A Última Estação (Inês Brandão)"],

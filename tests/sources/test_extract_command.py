@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from rich.cells import cell_len
 
-from listcrawl.cli import terminal
+from listcrawl import terminal
 from listcrawl.cli.main import cli
 from tests.sources.archives import FILMS, html, trec
 

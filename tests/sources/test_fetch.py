@@ -11,9 +11,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from listcrawl import ListcrawlError, __version__, read_lists
-from listcrawl.core.addresses import host_of, is_public_address, is_wikimedia, user_agent
+from listcrawl.net import hosts
+from listcrawl.net.addresses import host_of, is_public_address, is_wikimedia, user_agent
 from listcrawl.sources import fetch as fetching
-from listcrawl.sources import hosts
 from listcrawl.sources.fetch import fetch
 from tests.sources.archives import FILMS, html
 

@@ -4,9 +4,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from listcrawl.core.errors import PageRefusedError
+from listcrawl.core.find.decode import decode
+from listcrawl.core.find.limits import check_limits
 from listcrawl.core.model import MAX_PAGE_BYTES
-from listcrawl.core.parse.decode import decode
-from listcrawl.core.parse.limits import check_limits
 
 
 def status(body):
@@ -81,8 +81,8 @@ def test_long_pages_with_unclosed_tags_are_not_deep(start, unit):
 
 
 def test_random_markup_is_refused_just_where_the_parser_nests_it(monkeypatch):
-    monkeypatch.setattr("listcrawl.core.parse.limits.MAX_DEPTH", 50)
-    monkeypatch.setattr("listcrawl.core.parse.limits._USUAL_DEPTH", 0)
+    monkeypatch.setattr("listcrawl.core.find.limits.MAX_DEPTH", 50)
+    monkeypatch.setattr("listcrawl.core.find.limits._USUAL_DEPTH", 0)
     names = "div p li ul dl dd b a font span table tr td h1 form br center button".split()  # noqa: SIM905
     draw = random.Random(1)
     for _ in range(400):

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from listcrawl.core.extract import extract
 from listcrawl.core.model import Page
 from listcrawl.core.options import LABELLERS, SEGMENTERS, Options
+from listcrawl.core.pipeline import extract
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.sources.given import pages_in
 from tests.sources.archives import ARC_HEADER, arc, dump_line, html, tar, trec, warc

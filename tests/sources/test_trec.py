@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from listcrawl.core.find.decode import decode
 from listcrawl.core.identity import identify
-from listcrawl.core.parse.decode import decode
 from listcrawl.sources import read_pages
 from tests.sources.archives import html, outline, trec
 

@@ -10,7 +10,7 @@ from listcrawl.core.model import CandidateList, Extraction, Kind, Reason, Reject
 from listcrawl.core.options import Options
 
 if TYPE_CHECKING:
-    from listcrawl.core.vectors import Floats
+    from listcrawl.core.models.vectors import Floats
 
 _Judged = list[tuple[CandidateList, Reason | None]]
 

@@ -11,7 +11,8 @@ from zlib import crc32
 import numpy as np
 
 from listcrawl.core.model import KINDS, CandidateList, Kind, Row
-from listcrawl.core.vectors import Floats, Ints, load_arrays
+from listcrawl.core.models import load_arrays
+from listcrawl.core.models.vectors import Floats, Ints
 
 BUCKETS = 1 << 16
 SAMPLED_ROWS = 5

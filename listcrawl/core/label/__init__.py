@@ -10,7 +10,7 @@ from listcrawl.core.model import Extraction
 from listcrawl.core.options import Options
 
 if TYPE_CHECKING:
-    from listcrawl.core.label.network import Model
+    from listcrawl.core.label.learned.network import Model
 
 
 def label_tables(
@@ -20,8 +20,8 @@ def label_tables(
     if options.labeller == "none" or not extraction.tables:
         return extraction
     from listcrawl.core.label.labellers import labeller_named
-    from listcrawl.core.label.lists import PageLabeller
-    from listcrawl.core.label.network import shipped_model
+    from listcrawl.core.label.learned.network import shipped_model
+    from listcrawl.core.label.page import PageLabeller
 
     labeller = PageLabeller(extraction, labeller_named(options.labeller, lookups.search), model or shipped_model())
     return replace(extraction, tables=tuple(map(labeller.label, extraction.tables)))

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from listcrawl.core.label.choosing import decide
-from listcrawl.core.label.clues import Case, Choice
-from listcrawl.core.label.formats import are_durations
-from listcrawl.core.label.heuristics import Proposal, as_label, pattern_labels
-from listcrawl.core.label.names import CONCEPTS, LANGUAGES, names_for
-from listcrawl.core.label.picking import pick_names
-from listcrawl.core.label.searching import search_label
-from listcrawl.core.label.values import infer_type
+from listcrawl.core.label.decision.assignment import pick_names
+from listcrawl.core.label.decision.inputs import Choice, TableEvidence
+from listcrawl.core.label.decision.scores import decide
+from listcrawl.core.label.evidence.heuristics import Proposal, as_label, pattern_labels
+from listcrawl.core.label.evidence.searching import search_label
+from listcrawl.core.label.vocabulary.formats import are_durations
+from listcrawl.core.label.vocabulary.names import CONCEPTS, LANGUAGES, names_for
 from listcrawl.core.lookups import Search
-from listcrawl.core.model import Column, ColumnType, Evidence
+from listcrawl.core.model import Column, Evidence
+from listcrawl.core.text.headers import unique_names
+from listcrawl.core.values.types import ColumnType, infer_type
 
-Labeller = Callable[[Case], list[Column]]
+Labeller = Callable[[TableEvidence], list[Column]]
 
 PAPER_HEURISTICS: dict[str, tuple[Evidence, ...]] = {
     "c1": ("form", "table_header", "prefix", "pattern"),
@@ -38,12 +39,12 @@ def numbered_columns(count: int) -> list[Column]:
     return [Column(f"column_{number}") for number in range(1, count + 1)]
 
 
-def default_columns(case: Case, search: Search | None) -> list[Column]:
+def default_columns(case: TableEvidence, search: Search | None) -> list[Column]:
     decisions = decide(case, search)
     return _columns(case, pick_names(decisions, case), [decision.concept for decision in decisions])
 
 
-def paper_columns(case: Case, heuristics: Sequence[Evidence], search: Search | None) -> list[Column]:
+def paper_columns(case: TableEvidence, heuristics: Sequence[Evidence], search: Search | None) -> list[Column]:
     """Costa's procedure: the local heuristics' only candidate, or else the global phase's choice.
 
     The paper has no concepts, so those are the model's.
@@ -59,7 +60,7 @@ def paper_columns(case: Case, heuristics: Sequence[Evidence], search: Search | N
     return _columns(case, choices, [CONCEPTS[k] for k in case.prediction.concepts.argmax(axis=1)])
 
 
-def _candidates(proposals: list[Proposal], case: Case) -> dict[str, Choice]:
+def _candidates(proposals: list[Proposal], case: TableEvidence) -> dict[str, Choice]:
     candidates: dict[str, Choice] = {}
     for label, evidence, support in proposals:
         if name := as_label(label, case.language):
@@ -75,7 +76,7 @@ def _global_choice(candidates: dict[str, Choice], values: list[str], search: Sea
     return choice._replace(confidence=found.score)
 
 
-def _columns(case: Case, choices: list[Choice], concepts: list[str]) -> list[Column]:
+def _columns(case: TableEvidence, choices: list[Choice], concepts: list[str]) -> list[Column]:
     names = unique_names([choice.name for choice in choices])
     return [
         Column(name, concept, _type(case, sample.values, choice), choice.evidence, round(choice.confidence, 3))
@@ -83,7 +84,7 @@ def _columns(case: Case, choices: list[Choice], concepts: list[str]) -> list[Col
     ]
 
 
-def _type(case: Case, values: list[str], choice: Choice) -> ColumnType:
+def _type(case: TableEvidence, values: list[str], choice: Choice) -> ColumnType:
     """The type of the values, unless the name says that they only look like it: a telephone, or a time of day."""
     key = choice.known.key if choice.known else None
     found = infer_type(values, case.declared, case.language if case.language in LANGUAGES else None)
@@ -99,19 +100,3 @@ def _type(case: Case, values: list[str], choice: Choice) -> ColumnType:
 def _may_be_lengths(values: list[str], key: str | None) -> bool:
     """Whether a column named `time` holds lengths of it: `2 h 30 min` and `1:23.45` can be nothing else."""
     return key == "time" and (are_durations(values) or any(mark in value for value in values for mark in "., "))
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """The names, with `_2`, `_3` and so on after repeats. Case does not tell names apart, as it does not in SQL."""
-    wanted = {name.casefold() for name in names}
-    if len(wanted) == len(names):
-        return names
-    repeats: dict[str, int] = {}
-    unique = []
-    for name in names:
-        key = name.casefold()
-        number = repeats[key] = repeats.get(key, 0) + 1
-        while number > 1 and f"{key}_{number}" in wanted:
-            number = repeats[key] = number + 1
-        unique.append(name if number == 1 else f"{name}_{number}")
-    return unique

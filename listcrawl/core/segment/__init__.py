@@ -1,12 +1,12 @@
 """The third stage: rows become cells. A segmenter's code and data are loaded only when it is used."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
 
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import CandidateList, Column, Extraction, PageInfo, Table
-from listcrawl.core.options import Options
+from listcrawl.core.options import SEGMENTERS, Options
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
-from listcrawl.core.segment.rules import split_by_rule
 
 
 def segment_lists(
@@ -19,22 +19,10 @@ def segment_lists(
     lists = [candidate for candidate in extraction.lists if candidate.rows]
     if not lists:
         return extraction
-    segment = segmenter or _segmenter_named(options.segmenter)
+    segment: Segmenter = segmenter or resolve_name(SEGMENTERS[options.segmenter])
     tables = (_table(extraction.page, one, segment(one, options, lookups.corpus), options.segmenter) for one in lists)
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)
     return replace(extraction, lists=empty, tables=(*extraction.tables, *tables))
-
-
-def _segmenter_named(name: str) -> Segmenter:
-    if name == "auto":
-        from listcrawl.core.segment.auto import released
-
-        return released().segment
-    if name == "listextract":
-        from listcrawl.core.segment import listextract
-
-        return lambda candidate, _, corpus: Segmentation(listextract.split(candidate.rows, corpus))
-    return lambda candidate, *_: Segmentation(split_by_rule(name, candidate.lines))
 
 
 def _table(page: PageInfo, candidate: CandidateList, split: Segmentation, segmenter: str) -> Table:

@@ -29,7 +29,7 @@ def misbehave(fault, argument):
 
 
 def spoil_the_parser():
-    import listcrawl.core.parse as parse
+    import listcrawl.core.find as parse
 
     parse_html = parse.parse_html
 

@@ -8,13 +8,14 @@ import numpy as np
 from listcrawl.core.filter.kinds import guess_kind
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import KINDS, CandidateList, Cells, Kind
+from listcrawl.core.models import load_arrays
+from listcrawl.core.models.vectors import Floats
 from listcrawl.core.options import Options
 from listcrawl.core.segment.auto.network import Network
 from listcrawl.core.segment.auto.reading import read_list
 from listcrawl.core.segment.auto.splitting import split
 from listcrawl.core.segment.auto.verdict import Judge, probabilities, signals
 from listcrawl.core.segment.protocol import Segmentation
-from listcrawl.core.vectors import Floats, load_arrays
 
 RECORD_THRESHOLD, MENU_THRESHOLD = 0.45, 0.2
 _CLEARLY_PLAIN = 0.05
@@ -41,6 +42,10 @@ class Auto(NamedTuple):
         if not _may_have_fields(odds, candidate, _CLEARLY_PLAIN):
             return _one_column(_whole_rows(candidate), odds)
         return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * self.judge.right_if_records(evidence))
+
+
+def segment(candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
+    return released().segment(candidate, options, corpus)
 
 
 @cache

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.network import INSIDE, OUTSIDE
 from listcrawl.core.segment.auto.reading import ListReading
-from listcrawl.core.vectors import Floats, Ints
 
 
 class Draft(NamedTuple):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.model import CandidateList, Row, Span
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.lexical import GAP_FIELDS, WORD_FIELDS, describe_gap, describe_word, feature
-from listcrawl.core.segment.auto.tokens import PLACEHOLDERS
-from listcrawl.core.vectors import Floats, Ints
+from listcrawl.core.text.tokens import PLACEHOLDERS
 
 _MARK_BITS = {"link": 1, "italic": 2, "bold": 4, "small": 8, "code": 16, "span": 32}
 _BREAK, _IMAGE = 1, 2

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.network import BEGIN, INSIDE, OUTSIDE
 from listcrawl.core.segment.auto.reading import ListReading
-from listcrawl.core.vectors import Floats, Ints
 
 SAME_COLUMN = 4.0
 """The log odds that two cells share a column are this, less the squared distance between their signatures."""

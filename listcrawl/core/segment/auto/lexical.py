@@ -8,8 +8,8 @@ import unicodedata
 from functools import lru_cache
 from struct import Struct
 
+from listcrawl.core.models.vectors import word_hash, word_row
 from listcrawl.core.segment.auto.spans import BRACKETS
-from listcrawl.core.vectors import word_hash, word_row
 
 FEATURE_SPACE = 1 << 20
 """Every feature is a number below this: a hash, or one of the small counts that fill the range up to COUNTS."""

@@ -2,7 +2,7 @@
 
 Of its four attention heads, two look left and right within a token's own row, and two look at the tokens of the other
 rows that seem to play the same part. That is how one row's clear separator settles another row's doubtful one.
-`scripts/training/model.py` is the same network in PyTorch.
+`training/segment/model.py` is the same network in PyTorch.
 """
 
 from collections.abc import Mapping
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from listcrawl.core.models.vectors import Floats, Ints, vectors
 from listcrawl.core.segment.auto.features import Window
 from listcrawl.core.segment.auto.lexical import FEATURE_SPACE
-from listcrawl.core.vectors import Floats, Ints, vectors
 
 HEADS = 4
 BEGIN, INSIDE, OUTSIDE = range(3)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.model import CandidateList, Span
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.features import context_features, describe
 from listcrawl.core.segment.auto.network import Network
-from listcrawl.core.segment.auto.tokens import tokenize
-from listcrawl.core.vectors import Floats, Ints
+from listcrawl.core.text.tokens import tokenize
 
 WINDOW_ROWS = 12
 WINDOW_TOKENS = 150

@@ -6,12 +6,12 @@ import numpy as np
 
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells, Span
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.draft import Draft, draft_cells
 from listcrawl.core.segment.auto.lattice import Lattice
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.spans import DASHES, cell_span, has_stray_bracket
 from listcrawl.core.segment.auto.template import draft_misfit, fit_template
-from listcrawl.core.vectors import Floats, Ints
 
 KNOWN_CELL_BONUS = 0.7
 STRAY_BRACKET_COST = 5.0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.models.vectors import Floats
 from listcrawl.core.segment.auto.draft import Draft
 from listcrawl.core.segment.auto.lattice import Decoding, Lattice, Template, unlikeness
-from listcrawl.core.vectors import Floats
 
 MAX_COLUMNS = 16
 COLUMN_COST = 1.5

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.models.vectors import Floats
 from listcrawl.core.segment.auto.network import BEGIN, INSIDE, OUTSIDE
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.splitting import Split
-from listcrawl.core.vectors import Floats
 
 _LEAST_LIKELY = -7
 

@@ -1,0 +1,1 @@
+"""Measures what the manual quotes. Run as modules from the root of the checkout."""

@@ -1,0 +1,76 @@
+"""What a page says about itself: its address, title, language and licence."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from listcrawl.core.model import Page
+from listcrawl.core.text.rows import absolute_url, read_row
+
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*", re.IGNORECASE)
+_WIKIPEDIA = re.compile(r"https?://([a-z]{2,3})(?:\.m)?\.wikipedia\.org/")
+
+
+class Metadata(NamedTuple):
+    url: str | None
+    base_url: str | None
+    title: str | None
+    language: str | None
+    license: str | None
+
+
+def read_metadata(tree: LexborHTMLParser, page: Page) -> Metadata:
+    """The source's word counts before the page's own."""
+    links = _head_links(tree.head, page.url)
+    url = page.url or links.get("canonical") or links.get("dc:isversionof")
+    return Metadata(
+        url=url,
+        base_url=links.get("base") or url,
+        title=page.title or _title(tree),
+        language=_language_tag(page.language) or _language(tree, url),
+        license=page.license or links.get("license") or links.get("copyright"),
+    )
+
+
+def _head_links(head: LexborNode | None, url: str | None) -> dict[str, str]:
+    links: dict[str, str] = {}
+    for node in head.css("link,base") if head else []:
+        attributes = node.attributes
+        relation = "base" if node.tag == "base" else (attributes.get("rel") or "").lower()
+        if relation in ("base", "canonical", "dc:isversionof", "license", "copyright") and attributes.get("href"):
+            # A saved page has no address, and its protocol-relative links still need a scheme.
+            href = attributes["href"] or ""
+            if target := absolute_url(href, url or ("https:" + href if href.startswith("//") else None)):
+                links.setdefault(relation, target)
+    return links
+
+
+def _title(tree: LexborHTMLParser) -> str | None:
+    heading = tree.css_first("h1")
+    if heading is not None and heading.id == "firstHeading":
+        return read_row(heading).text or None
+    title = tree.css_first("title")
+    text = read_row(title.first_child).text if title is not None and title.first_child is not None else ""
+    return text or (read_row(heading).text if heading is not None else "") or None
+
+
+def _language(tree: LexborHTMLParser, url: str | None) -> str | None:
+    for node in (tree.root, tree.body):
+        attributes = node.attributes if node is not None else {}
+        if language := _language_tag(attributes.get("lang") or attributes.get("xml:lang")):
+            return language
+    for meta in tree.head.css("meta[http-equiv]") if tree.head else []:
+        if (meta.attributes.get("http-equiv") or "").lower() == "content-language":
+            return _language_tag(meta.attributes.get("content"))
+    wikipedia = _WIKIPEDIA.match(url or "")
+    return wikipedia[1] if wikipedia and wikipedia[1] != "www" else None
+
+
+def _language_tag(declared: str | None) -> str | None:
+    """The tag in its usual letter case, such as `pt-BR`."""
+    tag = (declared or "").strip().replace("_", "-")
+    if not _LANGUAGE_TAG.fullmatch(tag):
+        return None
+    language, *rest = tag.lower().split("-")
+    return "-".join([language, *(part.upper() if len(part) == 2 else part.title() for part in rest)])

@@ -1,0 +1,90 @@
+"""Where on its page an element stands: in a list, a row or a table's cell, in the content or in the furniture."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from listcrawl.core.text.rows import LIST_TAGS
+
+Furniture = Literal["menu", "citation"]
+
+_MENU_TAGS = frozenset({"nav"})
+_MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar", "contentinfo", "doc-toc", "search"})
+_CITATION_ROLES = frozenset({"doc-endnotes", "doc-bibliography"})
+# Whole class names and ids that mean furniture wherever they stand. Vaguer ones, such as `has-sidebar`, are left to
+# the learned filter, because themes also put them around the content.
+_MENU_NAMES = frozenset(
+    {"navbox", "navbar", "vertical-navbox", "navbox-inner", "toc", "catlinks", "sistersitebox", "sister-box"}
+    | {"mw-navigation", "mw-panel", "mw-head", "mw-portlet", "portlet", "mw-footer", "vector-menu", "vector-toc"}
+    | {"authority-control", "portalbox", "ambox", "mw-indicators"}
+    | {"footer", "site-footer", "breadcrumb", "breadcrumbs", "pagination", "dropdown-menu", "sub-menu", "submenu"}
+    | {"menu-item", "navbar-nav", "main-menu", "nav-menu", "table-of-contents", "comment-list", "commentlist"}
+)
+_CITATION_NAMES = frozenset({"references", "reflist", "mw-references", "footnotes"})
+_CONTENT_NAMES = frozenset({"mw-content-text", "entry-content", "post-content"})
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_ANCESTRY_WORDS = 24
+
+
+class Place(NamedTuple):
+    """What an element inherits from itself and the elements around it. The nodes are the nearest of their kind."""
+
+    list_node: LexborNode | None = None
+    row_node: LexborNode | None = None
+    cell_node: LexborNode | None = None
+    furniture: Furniture | None = None
+    ancestry: tuple[str, ...] = ()
+
+
+class Places:
+    """The places of one page's elements, each worked out once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, Place] = {}
+
+    def of(self, node: LexborNode | None) -> Place:
+        unknown = []
+        while node is not None and node.mem_id not in self._known:
+            unknown.append(node)
+            node = node.parent
+        place = Place() if node is None else self._known[node.mem_id]
+        for element in reversed(unknown):
+            place = self._known[element.mem_id] = _inside(element, place)
+        return place
+
+
+def _inside(node: LexborNode, outer: Place) -> Place:
+    tag = node.tag
+    if not tag or tag in ("html", "body") or tag[0] in "-#":
+        return outer
+    attributes = node.attributes
+    declared, words = _declared(tag, attributes.get("class"), attributes.get("id"), attributes.get("role"))
+    return Place(
+        node if tag in LIST_TAGS else outer.list_node,
+        node if tag == "li" else outer.row_node,
+        node if tag == "td" else outer.cell_node,
+        None if declared == "content" else outer.furniture or declared,
+        (words + outer.ancestry)[:_ANCESTRY_WORDS],
+    )
+
+
+@lru_cache(maxsize=4096)
+def _declared(
+    tag: str, classes: str | None, element_id: str | None, role: str | None
+) -> tuple[Furniture | Literal["content"] | None, tuple[str, ...]]:
+    """What the element says that it holds, and the words that describe it."""
+    described = f"{classes or ''} {element_id or ''}"
+    names = described.lower().split()
+    words = (f"<{tag}>", *dict.fromkeys(word.lower() for word in _WORD.findall(f"{described} {role or ''}")[:8]))
+    # An unclosed `nav` or footer can swallow the whole page, so the content's own marks overrule it.
+    if tag == "main" or role == "main" or not _CONTENT_NAMES.isdisjoint(names):
+        return "content", words
+    if role in _CITATION_ROLES or not _CITATION_NAMES.isdisjoint(names):
+        return "citation", words
+    if tag in _MENU_TAGS or role in _MENU_ROLES or not _MENU_NAMES.isdisjoint(names):
+        return "menu", words
+    return None, words

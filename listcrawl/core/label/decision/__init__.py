@@ -1,0 +1,1 @@
+"""From the evidence and the guesses to one name for each column."""

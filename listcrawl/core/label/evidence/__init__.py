@@ -1,0 +1,1 @@
+"""What a page, or a search, says about a column."""

@@ -1,0 +1,1 @@
+"""Names the columns of a file that has no header."""

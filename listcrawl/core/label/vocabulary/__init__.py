@@ -1,0 +1,1 @@
+"""What is known beforehand: names, word classes, formats and languages."""

@@ -1,0 +1,1 @@
+"""Numbers, dates and units: what a cell means."""

@@ -1,0 +1,1 @@
+"""All of Scrapy: the spiders, pipelines, middlewares, settings and the crawl command."""

@@ -1,1 +1,0 @@
-"""What the spiders, middlewares and pipelines share. Nothing here is public."""

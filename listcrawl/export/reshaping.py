@@ -1,0 +1,97 @@
+"""The two options that change a table's shape: `key: value` lists as records, and sibling lists as one table."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain, groupby
+
+from listcrawl.core.label.vocabulary.names import GENERIC_NAMES, vocabulary
+from listcrawl.core.values.types import infer_type
+from listcrawl.dataset.records import Record
+from listcrawl.export.wide import WideColumn, WideTable
+from listcrawl.query.readings import MEASURED_CONCEPTS
+
+_AFTER_KEY = re.compile(r"[\s\"”»'’)\]]*[:：=]\s*")
+_LONGEST_KEY = 80
+_MOST_KEYS = 1000
+
+
+def as_record(record: Record, kept: Sequence[int] | None) -> WideTable | None:
+    """One row with a column for each key, or None if the list is not of `key: value` rows. `1994: Title` is not."""
+    first = record["columns"][0] if record["columns"] else None
+    if not first or first["type"] != "string" or first["concept"] in (*MEASURED_CONCEPTS, "person"):
+        return None
+    pairs = list(map(_pair, record["lines"], record["rows"], record["offsets"]))
+    keys = {key for key, _ in pairs if key}
+    if len(keys) * 2 <= len(pairs) or len(pairs) > _MOST_KEYS:
+        return None
+    language = record["language"]
+    columns = [
+        WideColumn.converted(key or "note", None, infer_type([text] if text else [], language), [text], language)
+        for key, text in (pairs if kept is None else [pairs[row] for row in kept])
+    ]
+    return WideTable((record,), columns, record["section"])
+
+
+def _pair(line: str, cells: list[str | None], offsets: list[int | None]) -> tuple[str | None, str | None]:
+    """A row's key and all that follows it. A row with no key is kept whole."""
+    key, start = cells[0], offsets[0]
+    colon = _AFTER_KEY.match(line, start + len(key)) if key and start is not None else None
+    if not key or not colon or len(key) > _LONGEST_KEY or not any(map(str.isalpha, key)):
+        return None, line
+    values = [cell for cell in cells[1:] if cell]
+    return key, values[0] if len(values) == 1 else line[colon.end() :] or None
+
+
+def join_siblings(tables: Iterable[WideTable]) -> Iterator[WideTable]:
+    """Holds one page's tables at a time. They lie together in a dataset."""
+    for _, of_page in groupby(tables, lambda table: (table.first["page_id"], table.first["revision"])):
+        families: dict[Hashable, list[WideTable]] = {}
+        for table in of_page:
+            families.setdefault(_family(table), []).append(table)
+        for siblings in families.values():
+            yield _joined(siblings) if len(siblings) > 1 else siblings[0]
+
+
+def _family(table: WideTable) -> Hashable:
+    """Siblings hang from rows of one section, or from headings under one heading, and have the same columns.
+
+    Under one heading, `year, film` and `year, series` are alike. Whole sections of a page must agree in their names.
+    """
+    nested = table.first["parent"] is not None
+    above = tuple(table.section if nested else table.section[:-1])
+    related = nested or bool(above)
+    return nested, above, tuple((related and column.concept) or column.name.lower() for column in table.columns)
+
+
+def _joined(siblings: list[WideTable]) -> WideTable:
+    records = tuple(table.first for table in siblings)
+    columns = [
+        _joined_column(parts, records[0]["language"])
+        for parts in zip(*(table.columns for table in siblings), strict=True)
+    ]
+    nested = records[0]["parent"] is not None
+    origins = [table.first["parent"] if nested else next(reversed(table.section), None) for table in siblings]
+    texts = [origin for origin, table in zip(origins, siblings, strict=True) for _ in range(table.height)]
+    if any(origins):
+        columns.insert(0, WideColumn("parent" if nested else "section", None, "string", texts, texts, added=True))
+    section = siblings[0].section
+    return WideTable(records, columns, section if nested or len(set(origins)) == 1 else section[:-1])
+
+
+def _joined_column(parts: Sequence[WideColumn], language: str | None) -> WideColumn:
+    first, texts = parts[0], list(chain.from_iterable(part.texts for part in parts))
+    values = list(chain.from_iterable(part.values for part in parts))
+    types = {part.type for part in parts if any(part.texts)}
+    if types == {"integer", "decimal"}:
+        types, values = {"decimal"}, [Decimal(value) if isinstance(value, int) else value for value in values]
+    elif len(types) != 1:
+        types, values = {"string"}, list(texts)
+    return WideColumn(_shared_name(parts, language), first.concept, types.pop(), texts, values, first.added)
+
+
+def _shared_name(parts: Sequence[WideColumn], language: str | None) -> str:
+    concept = parts[0].concept
+    if len({part.name.lower() for part in parts}) == 1 or concept not in GENERIC_NAMES:
+        return parts[0].name
+    return vocabulary()[GENERIC_NAMES[concept]].spelled((language or "en")[:2].lower(), concept)

@@ -1,0 +1,102 @@
+"""A list as an ordinary table: named columns of typed values, and where it came from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from listcrawl.core.text.headers import unique_names
+from listcrawl.core.values.types import Value, convert_cells
+from listcrawl.dataset.records import Record
+
+FIELDS = (
+    *("table_id", "page_id", "revision", "url", "page_title", "language", "license", "source"),
+    *("section", "parent", "positions", "lines", "rows", "offsets", "columns", "confidence"),
+)
+"""What an export reads of each record."""
+
+
+@dataclass(frozen=True, slots=True)
+class WideColumn:
+    """`texts` are the cells as the page spells them. An `added` column is ours, such as an `ol`'s numbers."""
+
+    name: str
+    concept: str | None
+    type: str
+    texts: Sequence[str | None]
+    values: Sequence[Value | None]
+    added: bool = False
+
+    @classmethod
+    def converted(
+        cls, name: str, concept: str | None, column_type: str, texts: Sequence[str | None], language: str | None
+    ) -> "WideColumn":
+        values = convert_cells(texts, column_type, language)
+        converts = any(value is not None and not isinstance(value, str) for value in values)
+        return cls(name, concept, column_type if converts else "string", texts, values)
+
+    def keeping(self, rows: Sequence[int]) -> "WideColumn":
+        return replace(self, texts=[self.texts[row] for row in rows], values=[self.values[row] for row in rows])
+
+
+@dataclass(frozen=True, slots=True)
+class WideTable:
+    """Made from one record of `tables`, or from several of one page where siblings were joined."""
+
+    records: tuple[Record, ...]
+    columns: list[WideColumn]
+    section: Sequence[str]
+
+    @property
+    def first(self) -> Record:
+        return self.records[0]
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def attribution(self) -> dict[str, str | None]:
+        """The columns that end every row. A page with no URL is named by its file."""
+        return {"source_url": self.first["url"] or self.first["source"], "source_license": self.first["license"]}
+
+    def names(self, reserved: Sequence[str] = ()) -> list[str]:
+        """One name a column, all different. The page's own columns have the first claim to theirs."""
+        claims = sorted(range(len(self.columns)), key=lambda position: self.columns[position].added)
+        names = unique_names((self.columns[position].name for position in claims), [*self.attribution, *reserved])
+        return [name for _, name in sorted(zip(claims, names, strict=True))]
+
+    def rows(self) -> Iterator[tuple[Value | None, ...]]:
+        return zip(*(column.values for column in self.columns), strict=True)
+
+    def description(self) -> dict[str, Any]:
+        """What an export's index says of the table."""
+        confidences = [record["confidence"] for record in self.records]
+        return {
+            "table_ids": [record["table_id"] for record in self.records],
+            "page_title": self.first["page_title"],
+            "section": list(self.section),
+            **self.attribution,
+            "revision": self.first["revision"],
+            "language": self.first["language"],
+            "confidence": None if None in confidences else round(min(confidences), 4),
+            "rows": self.height,
+            "columns": [
+                {"name": name, "concept": column.concept, "type": column.type}
+                for name, column in zip(self.names(), self.columns, strict=True)
+            ],
+        }
+
+
+def widen(record: Record, kept: Sequence[int] | None) -> WideTable:
+    """The record's table, with only the `kept` rows if they are given."""
+    columns = [
+        WideColumn.converted(
+            column["name"], column["concept"], column["type"], [row[at] for row in record["rows"]], record["language"]
+        )
+        for at, column in enumerate(record["columns"])
+    ]
+    if (positions := record["positions"]) is not None:
+        columns.insert(0, WideColumn("position", "rank", "integer", list(map(str, positions)), positions, added=True))
+    if kept is not None:
+        columns = [column.keeping(kept) for column in columns]
+    return WideTable((record,), columns, record["section"])

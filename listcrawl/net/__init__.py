@@ -1,0 +1,1 @@
+"""Everything that opens a connection outside Scrapy, and the rules of politeness that Scrapy shares."""

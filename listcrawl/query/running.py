@@ -1,0 +1,35 @@
+"""Runs a query on a dataset, and gives its answer as one Arrow table."""
+
+import logging
+
+import pyarrow as pa
+
+from listcrawl.dataset.reader import Location, open_dataset
+from listcrawl.query.answering import answer
+from listcrawl.query.filters import Filters
+from listcrawl.query.parsing import parse
+from listcrawl.query.views import run_sql
+
+_log = logging.getLogger("listcrawl")
+
+
+def run_query(dataset: Location, text: str | None, filters: Filters, sql: bool, all_revisions: bool) -> pa.Table:
+    statement = None if sql else parse(text)
+    with open_dataset(dataset, all_revisions) as opened:
+        if statement is None:
+            with run_sql(opened, text or "", filters) as relation:
+                return relation.to_arrow_table()
+        result, remarks = answer(opened, statement, filters)
+        for remark in remarks:
+            _log.warning("%s", remark)
+        found = opened.connection.sql(result.sql).to_arrow_table()
+        for position, kind in enumerate(result.types):
+            if kind == "duration":
+                found = found.set_column(position, found.column_names[position], _durations(found.column(position)))
+        return found
+
+
+def _durations(intervals: pa.ChunkedArray) -> pa.Array:
+    """DuckDB's intervals could hold months, and so would reach pandas as objects."""
+    milliseconds = [None if value is None else value.nanoseconds // 10**6 for value in intervals.to_pylist()]
+    return pa.array(milliseconds, pa.duration("ms"))
