@@ -61,8 +61,9 @@ def load_examples() -> list[Example]:
     return pickle.loads(cache.read_bytes()) + list(_written_examples())
 
 
-def rows_hash(lines: list[str]) -> str:
-    return digest(*lines[:LABELLED_ROWS])[:12]
+def rows_hash(lines: list[str], labelled: int = 0) -> str:
+    """What a label knows its list by: the first eight rows, or all that it gives cells for."""
+    return digest(*lines[: max(labelled, LABELLED_ROWS)])[:12]
 
 
 def _read_examples(files: list[Path]) -> Iterator[Example]:
@@ -97,5 +98,5 @@ def _written_examples() -> Iterator[Example]:
 
 def _find(label: Label, lists: tuple[CandidateList, ...]) -> CandidateList | None:
     wanted = label.get("rows") or rows_hash(label["lines"])
-    found = [candidate for candidate in lists if rows_hash(candidate.lines) == wanted]
+    found = [candidate for candidate in lists if rows_hash(candidate.lines, len(label.get("spans", ()))) == wanted]
     return min(found, key=lambda candidate: abs(len(candidate.rows) - label.get("length", 0)), default=None)
