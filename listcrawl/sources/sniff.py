@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from listcrawl.core.find.decode import is_binary, wide_encoding
+from listcrawl.core.find.decode import UTF16_MARKS, is_binary
 from listcrawl.sources.gunzip import GZIP_MAGIC
 
 Format = Literal["gzip", "tar", "zim", "warc", "arc", "trec", "dump", "html"]
@@ -93,5 +93,4 @@ def holds_markup(body: bytes) -> bool:
 
 
 def _narrow(data: bytes) -> bytes:
-    encoding = wide_encoding(data)
-    return data.decode(encoding, "replace").encode() if encoding else data
+    return data.decode("utf-16", "replace").encode() if data.startswith(UTF16_MARKS) else data

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from listcrawl.core.find.decode import wide_encoding
+from listcrawl.core.find.decode import UTF16_MARKS
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import MAX_HEADER_BYTES, parse_fields, parse_time, text_of, with_body
@@ -104,4 +104,4 @@ def _trimmed(body: bytes) -> bytes:
     """The bundle's own line ends, around a UTF-16 page, would be halves of characters."""
     if blank := _BLANK_BEFORE_BOM.match(body):
         body = body[blank.end() :]
-    return body[: len(body) & ~1] if wide_encoding(body) else body
+    return body[: len(body) & ~1] if body.startswith(UTF16_MARKS) else body

@@ -115,7 +115,7 @@ def test_parquet_keeps_its_own_types_and_an_empty_column_its_place(tmp_path):
     found = columns(tmp_path / "data")
     assert [found[k]["name"] for k in (0, 1, 3)] == ["email", "column_2", "country"]
     assert [column["type"] for column in found] == ["string", "string", "decimal", "string"]
-    assert list(found[0]) == ["name", "concept", "type", "evidence", "confidence"]
+    assert list(found[0]) == ["name", "concept", "type", "evidence", "confidence", "unit"]
 
 
 def test_the_table_keeps_control_characters_from_the_terminal(tmp_path):

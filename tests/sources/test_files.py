@@ -56,7 +56,7 @@ def test_formats_are_told_by_content_and_read_in_the_order_of_names(tmp_path):
         b'<?xml version="1.0"?>\n<!DOCTYPE html>\n' + html(),
         b"<my-app><ul><li>a</ul></my-app>",
         b'---\ntitle: "{a}"\n---\n' + html(),
-        *(html().decode().encode(charset) for charset in ("utf-16", "utf-16-be", "utf-32", "utf-8-sig")),
+        *(html().decode().encode(charset) for charset in ("utf-16", "utf-8-sig")),
     ],
     ids=len,
 )

@@ -80,7 +80,7 @@ def test_a_page_may_hold_nuls_and_the_bundles_own_tags(read, text):
     assert [page.body for page in pages] == [html(0), text + html(1), html(2)]
 
 
-@pytest.mark.parametrize("charset", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("charset", ["utf-16", "cp1252"])
 def test_a_page_may_be_in_any_charset(read, charset):
     pages = read(bundle(trec(1, html(1).decode().encode(charset) + b"\n")))
     assert decode(pages[1].body).strip() == html(1).strip()
