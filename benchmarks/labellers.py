@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from listcrawl.baselines import costa
 from listcrawl.cli.label import source_pages
 from listcrawl.core.label.headerless.columns import label_data
-from listcrawl.core.label.labellers import Labeller, labeller_named, paper_columns
+from listcrawl.core.label.labellers import Labeller, labeller_named
 from listcrawl.core.label.learned.network import Model
 from listcrawl.core.label.page import PageLabeller
 from listcrawl.core.lookups import Search
@@ -37,7 +38,7 @@ def labellers(search: Search) -> dict[str, Labeller]:
         "h4, prefixes": "prefix",
     }
     return {
-        **{title: partial(paper_columns, heuristics=[kind], search=None) for title, kind in alone.items()},
+        **{title: partial(costa.name_columns, heuristics=[kind], search=None) for title, kind in alone.items()},
         "`c1`": labeller_named("c1", None),
         "`c2`": labeller_named("c2", None),
         "`c1` with the index": labeller_named("c1", search),

@@ -13,10 +13,10 @@ from listcrawl.core.find import parse_html
 from listcrawl.core.find.metadata import read_metadata
 from listcrawl.core.label.headerless.columns import SourcePage, label_data
 from listcrawl.core.label.labellers import labeller_named
-from listcrawl.core.label.vocabulary.names import names_for
 from listcrawl.core.model import Column
 from listcrawl.core.options import Options
 from listcrawl.core.text.plurals import counted
+from listcrawl.core.vocabulary.names import names_for
 from listcrawl.search import open_lookups
 from listcrawl.sources import read_pages
 from listcrawl.sources.cell_files import read_data, read_queries

@@ -16,7 +16,12 @@ SEGMENTERS = {
     **dict.fromkeys(RULES, "listcrawl.baselines.rules:segment"),
 }
 """Where each segmenter's function is. It is imported when it is first used."""
-LABELLERS = ("auto", "c1", "c2", "none")
+LABELLERS = {
+    "auto": "listcrawl.core.label.decision:name_columns",
+    "c1": "listcrawl.baselines.costa:c1",
+    "c2": "listcrawl.baselines.costa:c2",
+    "none": "listcrawl.core.label.labellers:no_names",
+}
 _BOOLEANS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
@@ -30,7 +35,7 @@ class Options:
     """How lists become tables. Each field's metadata has its `kind`, `help` and `choices`."""
 
     segmenter: str = _option("auto", str, "How rows are split into cells.", tuple(SEGMENTERS))
-    labeller: str = _option("auto", str, "How columns are named.", LABELLERS)
+    labeller: str = _option("auto", str, "How columns are named.", tuple(LABELLERS))
     index: str | None = _option(None, str, "An index folder, made by `listcrawl index`, to consult.")
     search_wiki: str | None = _option(None, str, "The URL of a MediaWiki to search for column names.")
     min_rows: int = _option(2, int, "Reject lists with fewer rows.")

@@ -9,8 +9,8 @@ from typing import Any
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.find.decode import decode_text
-from listcrawl.core.label.vocabulary.names import CONCEPTS
 from listcrawl.core.model import Cells, Span
+from listcrawl.core.vocabulary.names import CONCEPTS
 
 KINDS = ("record", "plain", "citation", "menu")
 TOTAL = "all"

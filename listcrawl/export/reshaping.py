@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, groupby
 
-from listcrawl.core.label.vocabulary.names import GENERIC_NAMES, vocabulary
 from listcrawl.core.values.types import infer_type
+from listcrawl.core.vocabulary.names import GENERIC_NAMES, vocabulary
 from listcrawl.dataset.records import Record
 from listcrawl.export.wide import WideColumn, WideTable
 from listcrawl.query.readings import MEASURED_CONCEPTS

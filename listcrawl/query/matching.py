@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from listcrawl.core.label.vocabulary.names import CONCEPTS, GENERIC_NAMES, Name, names_for
-from listcrawl.core.text.stems import fold, phrase_key
+from listcrawl.core.text.stems import phrase_key, unaccented
+from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, Name, names_for
 
 MAX_STAR_COLUMNS = 12
 _POSITION_NAMES = {"position", "rank", "number"}
@@ -37,9 +37,9 @@ class Header(NamedTuple):
 @lru_cache(maxsize=100_000)
 def meanings(word: str) -> tuple[Name, ...]:
     """The vocabulary's names for a query's word. English counts first: `course` is not the French for `race`."""
-    names, folded = names_for(word), fold(word)
-    english = [name for name in names if fold(name.spellings[0]) == folded]
-    return tuple(english or [name for name in names if folded in map(fold, name.spellings)] or names)
+    names, folded = names_for(word), unaccented(word)
+    english = [name for name in names if unaccented(name.spellings[0]) == folded]
+    return tuple(english or [name for name in names if folded in map(unaccented, name.spellings)] or names)
 
 
 def choose_columns(
@@ -68,7 +68,7 @@ def _fit(word: str, header: Header, headed: bool) -> Fit:
     wanted = meanings(word)
     if not header.name:
         return Fit.POSITION if any(name.key in _POSITION_NAMES for name in wanted) else Fit.NONE
-    if fold(header.name).replace("_", " ") == fold(word).replace("_", " "):
+    if unaccented(header.name).replace("_", " ") == unaccented(word).replace("_", " "):
         return Fit.NAME
     key, own = _key(header.name), _names_of(header)
     if shared := [name for name in wanted if name in own]:
@@ -120,8 +120,8 @@ def commonest_columns(shapes: Mapping[tuple[Header, ...], int]) -> dict[str, str
 @lru_cache(maxsize=100_000)
 def meaning_of(header: Header) -> str:
     """The same for one name in any of the six languages."""
-    folded = fold(header.name)
-    return next((name.key for name in _names_of(header) if folded in map(fold, name.spellings)), folded)
+    folded = unaccented(header.name)
+    return next((name.key for name in _names_of(header) if folded in map(unaccented, name.spellings)), folded)
 
 
 def _commonest_first(spelling: tuple[str, int]) -> tuple[int, str]:

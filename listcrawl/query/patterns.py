@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from listcrawl.core.label.vocabulary.names import Name, headings_of, subjects_of
-from listcrawl.core.label.vocabulary.stop_words import STOP_WORDS
-from listcrawl.core.text.stems import fold, stem
+from listcrawl.core.text.stems import stem, unaccented
+from listcrawl.core.vocabulary.names import Name, headings_of, subjects_of
+from listcrawl.core.vocabulary.stop_words import STOP_WORDS
 from listcrawl.dataset.connection import literal
 from listcrawl.query.matching import meanings
 
@@ -74,7 +74,7 @@ def _phrase(phrase: str) -> str:
 
 
 def _piece(piece: str) -> str:
-    if _RUSSIAN_WORD.fullmatch(fold(piece)):
+    if _RUSSIAN_WORD.fullmatch(unaccented(piece)):
         return _any_accents(stem(piece)) + _RUSSIAN_ENDING
     if piece.isalnum():
         return "(?:" + "|".join(map(_any_accents, _forms(piece))) + ")"
@@ -87,7 +87,7 @@ def _forms(word: str) -> list[str]:
     if not word.isalpha() or _UNSPACED.search(word):
         return [word]
     guesses = [start + ending for start in (base, base[:-1]) for ending in _ENDINGS]
-    forms = [fold(word), *(guess for guess in guesses if stem(guess) == base)]
+    forms = [unaccented(word), *(guess for guess in guesses if stem(guess) == base)]
     return list(dict.fromkeys(unicodedata.normalize("NFC", form) for form in forms))
 
 
@@ -101,6 +101,6 @@ def _any_accents(word: str) -> str:
 def _variants() -> dict[str, str]:
     accented: dict[str, str] = defaultdict(str)
     for letter in (chr(code) for block in _ACCENTED for code in block):
-        if letter.isalpha() and (letter.islower() or letter == "İ") and fold(letter) != letter:
-            accented[fold(letter)] += letter
+        if letter.isalpha() and (letter.islower() or letter == "İ") and unaccented(letter) != letter:
+            accented[unaccented(letter)] += letter
     return {plain: f"[{plain}{letters}]" for plain, letters in accented.items() if len(plain) == 1}

@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from math import prod
 
-from listcrawl.core.text.stems import WORD, fold
+from listcrawl.core.text.stems import WORD, unaccented
 from listcrawl.core.values.times import MONTHS
 from listcrawl.core.values.types import Value, convert_cells, infer_type
 
@@ -69,7 +69,7 @@ def _only_number(text: str, language: str | None) -> str | None:
     if not match or not whole or whole[0] != "n":
         return None
     is_money = bool(_CURRENCY.search(text))
-    words = re.findall(r"\w+", fold(match[4]))[:2]
+    words = re.findall(r"\w+", unaccented(match[4]))[:2]
     return _tagged(Decimal(whole[1:]) * prod(_scale(word, is_money) for word in words))
 
 

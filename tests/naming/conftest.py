@@ -6,6 +6,7 @@ from listcrawl.core.label import label_tables
 from listcrawl.core.lookups import NO_LOOKUPS
 from listcrawl.core.model import CandidateList, Column, Extraction, PageEvidence, PageInfo, Row, Table
 from listcrawl.core.options import Options
+from listcrawl.core.segment.prefixes import without_prefixes
 
 
 def _row(marked):
@@ -23,7 +24,7 @@ def label():
         page = PageInfo("page", "1", "test", language=language)
         candidate = CandidateList(0, rows, (heading,) if heading else (), **surroundings)
         columns = [Column(f"column_{k + 1}") for k in range(len(cells[0]))]
-        tables = (Table(page, candidate, cells, columns, "test"),)
+        tables = (without_prefixes(Table(page, candidate, cells, columns, "test")),)
         extraction = Extraction(page, tables=tables, evidence=evidence or PageEvidence())
         return label_tables(extraction, Options(labeller=labeller), lookups).tables[0]
 

@@ -110,10 +110,16 @@ def test_joining_words_leave_the_cells(label):
     assert (table.columns[1].name, table.rows[0][1]) == ("director", "Ana Lima")
 
 
-def test_a_prefix_that_loses_stays_in_the_cells(label):
+def test_a_form_outranks_a_prefix(label):
     evidence = PageEvidence(queries=(FormQuery("Watch", ("diver",)),))
     table = label(["{Model: Diver X1}, {1994}", "{Model: Diver Z}, {1997}"], evidence=evidence)
-    assert (table.columns[0].name, table.rows[0][0]) == ("watch", "Model: Diver X1")
+    assert (table.columns[0].name, table.rows[0][0]) == ("watch", "Diver X1")
+
+
+@pytest.mark.parametrize("word", ["since", "until", "desde", "c."])
+def test_a_word_that_limits_a_value_stays_in_its_cell(label, word):
+    table = label([f"{{Ana Lima}} ({{{word} 1994}})", f"{{Peter Holm}} ({{{word} 1997}})"])
+    assert table.rows[0][1] == f"{word} 1994"
 
 
 def test_the_shared_start_of_titles_is_no_prefix(label):

@@ -1,10 +1,10 @@
 import pytest
 
 from listcrawl.core.label.decision.assignment import pick_names
-from listcrawl.core.label.decision.inputs import Choice, TableEvidence
-from listcrawl.core.label.decision.scores import Decision
+from listcrawl.core.label.decision.choices import Decision
+from listcrawl.core.label.evidence.table import Choice, TableEvidence
 from listcrawl.core.label.learned.network import shipped_model
-from listcrawl.core.label.vocabulary.names import CONCEPTS, GENERIC_NAMES, vocabulary
+from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, vocabulary
 
 FILMOGRAPHIES = {
     "en": ("Filmography", "The Quiet Harbour", "A Winter in Leeds", "Helen Marsh", "Nurse Carter", "year title role"),
@@ -143,8 +143,8 @@ def test_a_vague_name_is_not_repeated():
     def decision(concept, worth):
         return Decision(concept, [Choice(worth, "nome", "model", 0.5, vocabulary()["name"])])
 
-    case = TableEvidence([], None, [], [], None, "pt", "pt")
-    picked = pick_names([decision("organization", 0.9), decision("person", 0.8), decision("term", 0.7)], case)
+    table = TableEvidence([], None, [], None, "pt", "pt")
+    picked = pick_names([decision("organization", 0.9), decision("person", 0.8), decision("term", 0.7)], table)
     assert [choice.name for choice in picked] == ["nome", "pessoa", "item"]
 
 

@@ -2,13 +2,12 @@
 
 import pytest
 
-from listcrawl.core.label.evidence.searching import (
+from listcrawl.baselines.costa.global_phase import (
     associate_labels,
-    header_labels,
-    sample_values,
     search_label,
     select_labels,
 )
+from listcrawl.core.label.evidence.indexed import header_labels, sample_values
 
 
 def test_a_term_scores_the_snippets_length_over_its_distance_squared(index_of):

@@ -14,8 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from listcrawl.baselines.costa.global_phase import search_label
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.label.evidence.searching import search_label
 from listcrawl.core.options import Options
 from listcrawl.search import open_lookups, wiki_api, wiki_cache
 from listcrawl.search.wiki_api import Pace

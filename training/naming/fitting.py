@@ -9,8 +9,8 @@ from scipy import sparse
 
 from listcrawl.core.label.learned.features import WORD_GROUPS
 from listcrawl.core.label.learned.network import Model, hash_features, mean_vectors
-from listcrawl.core.label.vocabulary.names import CONCEPTS
 from listcrawl.core.models.vectors import DIMENSIONS
+from listcrawl.core.vocabulary.names import CONCEPTS
 from training.naming.lessons import Lesson
 
 VECTOR_SIZE, HIDDEN_SIZE = 64, 96

@@ -13,9 +13,9 @@ import numpy as np
 from babel import Locale
 
 from listcrawl.core.find import parse_html
-from listcrawl.core.label.vocabulary.gazetteer import GAZETTEER_FILE, feature_hash
-from listcrawl.core.label.vocabulary.names import DATA, LANGUAGES, vocabulary
 from listcrawl.core.text.stems import WORD, phrase_key
+from listcrawl.core.vocabulary.gazetteer import GAZETTEER_FILE, feature_hash
+from listcrawl.core.vocabulary.names import DATA, LANGUAGES, vocabulary
 from listcrawl.sources import read_pages
 from training.paths import SHARED
 

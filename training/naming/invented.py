@@ -8,10 +8,10 @@ from babel import Locale
 from babel.dates import format_date
 from faker import Faker
 
-from listcrawl.core.label.evidence.samples import sample_table
 from listcrawl.core.label.learned.features import table_features
-from listcrawl.core.label.vocabulary.names import LANGUAGES, vocabulary
+from listcrawl.core.label.samples import sample_table
 from listcrawl.core.model import CandidateList, Column, Mark, PageInfo, Row, Table
+from listcrawl.core.vocabulary.names import LANGUAGES, vocabulary
 from training.naming.gazetteer import LOCALES, lexicon
 from training.naming.lessons import Answer, Lesson, bare_lesson
 

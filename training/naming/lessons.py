@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.find import parse_html
-from listcrawl.core.label.evidence.samples import sample_column, sample_table
 from listcrawl.core.label.learned.features import Features, table_features
-from listcrawl.core.label.vocabulary.language import page_language
-from listcrawl.core.label.vocabulary.names import CONCEPTS, GENERIC_NAMES, LANGUAGES, Name, names_for, vocabulary
+from listcrawl.core.label.samples import sample_column, sample_table
 from listcrawl.core.model import Column, Table
 from listcrawl.core.text.stems import phrase_key
+from listcrawl.core.vocabulary.language import page_language
+from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, LANGUAGES, Name, names_for, vocabulary
 from listcrawl.sources import read_pages
 from training.paths import SHARED
 from training.segment.examples import Example

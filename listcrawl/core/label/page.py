@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from listcrawl.core.label.decision.inputs import (
+from listcrawl.core.label.decision.choices import VAGUE_NAMES
+from listcrawl.core.label.evidence.headings import find_mentions
+from listcrawl.core.label.evidence.prefixes import find_prefix
+from listcrawl.core.label.evidence.proposals import Headers, Proposal, bare_label, form_labels
+from listcrawl.core.label.evidence.table import (
     NAMED_THINGS,
     ColumnEvidence,
     TableEvidence,
@@ -11,18 +15,14 @@ from listcrawl.core.label.decision.inputs import (
     concept_share,
     name_positions,
 )
-from listcrawl.core.label.decision.scores import VAGUE_NAMES
-from listcrawl.core.label.evidence.headings import find_mentions
-from listcrawl.core.label.evidence.heuristics import Headers, Proposal, bare_label, form_labels
-from listcrawl.core.label.evidence.prefixes import Prefix, find_prefix, without_label_columns, without_prefix
-from listcrawl.core.label.evidence.samples import ColumnSample, sample_table
 from listcrawl.core.label.labellers import Labeller
 from listcrawl.core.label.learned.features import table_features
 from listcrawl.core.label.learned.network import Model, Prediction
-from listcrawl.core.label.vocabulary.language import page_language
-from listcrawl.core.label.vocabulary.names import CONCEPTS, names_for
+from listcrawl.core.label.samples import ColumnSample, sample_table
 from listcrawl.core.model import Extraction, Table
 from listcrawl.core.models.vectors import Floats
+from listcrawl.core.vocabulary.language import page_language
+from listcrawl.core.vocabulary.names import CONCEPTS, names_for
 
 
 class PageLabeller:
@@ -35,32 +35,23 @@ class PageLabeller:
         self._language = page_language(extraction.page, extraction.evidence, extraction.tables)
 
     def label(self, table: Table) -> Table:
-        """The table with its columns named. A prefix leaves the cells only if the name comes from it."""
         if not table.columns or not table.cells:
             return table
-        table, samples = without_label_columns(table, sample_table(table))
-        prefixes = [find_prefix(sample, table.page.title) for sample in samples]
-        stripped = _strip(table, prefixes)
-        columns = self._labeller(
-            self._case(stripped, samples if stripped is table else sample_table(stripped), prefixes)
-        )
-        unused = {k for k, each in enumerate(prefixes) if each and each.in_cells and columns[k].evidence != "prefix"}
-        if unused:
-            stripped = _strip(table, [None if k in unused else prefix for k, prefix in enumerate(prefixes)])
-            columns = [replace(column, type="string") if k in unused else column for k, column in enumerate(columns)]
-        return replace(stripped, columns=columns)
+        return replace(table, columns=self._labeller(self._evidence(table)))
 
-    def _case(self, table: Table, samples: list[ColumnSample], prefixes: list[Prefix | None]) -> TableEvidence:
+    def _evidence(self, table: Table) -> TableEvidence:
+        samples = sample_table(table)
         prediction = self._model.predict(table_features(samples, table, self._language))
         forms = form_labels([sample.values for sample in samples], self._queries)
         header = bare_label(table.candidate.header or "")
         headed = _headed_column(header, prediction.concepts) if header else None
-        proposals, clues = [], []
-        for k, (sample, prefix) in enumerate(zip(samples, prefixes, strict=True)):
+        columns = []
+        for k, sample in enumerate(samples):
+            prefix = find_prefix(sample)
             own = [Proposal(header, "table_header", 0.6)] if k == headed else []
             elsewhere = self._headers.labels(sample.values)
             before = [Proposal(prefix.words, "prefix", prefix.support)] if prefix else []
-            proposals.append([*forms[k], *own, *elsewhere, *before])
+            proposals = [*forms[k], *own, *elsewhere, *before]
             stated = [
                 *forms[k],
                 *(each for each in own if _names_the_column(header, prediction, k)),
@@ -71,16 +62,9 @@ class PageLabeller:
                 ),
                 *(before if prefix and prefix.is_label else ()),
             ]
-            clues.append(ColumnEvidence(stated, prefix.names if prefix else ()))
+            columns.append(ColumnEvidence(proposals, stated, prefix.names if prefix else ()))
         mentions = find_mentions(table, self._language)
-        return TableEvidence(samples, prediction, proposals, clues, mentions, self._language, table.page.language)
-
-
-def _strip(table: Table, prefixes: Sequence[Prefix | None]) -> Table:
-    for position, prefix in enumerate(prefixes):
-        if prefix and prefix.in_cells:
-            table = without_prefix(table, position, prefix)
-    return table
+        return TableEvidence(samples, prediction, columns, mentions, self._language, table.page.language)
 
 
 def _fit(label: str, concepts: Floats, unknown: Sequence[str]) -> float:

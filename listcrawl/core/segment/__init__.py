@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import CandidateList, Column, Extraction, PageInfo, Table
 from listcrawl.core.options import SEGMENTERS, Options
+from listcrawl.core.segment.prefixes import without_prefixes
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
 
 
@@ -27,4 +28,4 @@ def segment_lists(
 
 def _table(page: PageInfo, candidate: CandidateList, split: Segmentation, segmenter: str) -> Table:
     columns = [Column(f"column_{k + 1}") for k in range(len(split.cells[0]))]
-    return Table(page, candidate, split.cells, columns, segmenter, split.confidence, split.kind)
+    return without_prefixes(Table(page, candidate, split.cells, columns, segmenter, split.confidence, split.kind))

@@ -11,7 +11,7 @@ _RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ов|ом|ого|ых|[аяыиеоу�
 _PLURALS = (("ies", "y"), ("ie", "y"), ("oes", "ao"), ("ens", "em"), ("uns", "um"), ("ais", "al"))
 
 
-def fold(text: str) -> str:
+def unaccented(text: str) -> str:
     """The text in lower case and without accents."""
     text = text.casefold()
     return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
@@ -20,7 +20,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A form that singular and plural mostly share: `Álbuns` and `album`, `Фильмы` and `фильм`."""
-    word = fold(word)
+    word = unaccented(word)
     if len(word) < 4:
         return word
     if not word.isascii():

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from listcrawl.core.label.decision.inputs import Choice, TableEvidence
-from listcrawl.core.label.decision.scores import Decision
-from listcrawl.core.label.evidence.plausibility import range_names
-from listcrawl.core.label.vocabulary.names import GENERIC_NAMES, Name, vocabulary
+from listcrawl.core.label.decision.choices import Decision
+from listcrawl.core.label.decision.plausibility import range_names
+from listcrawl.core.label.evidence.table import Choice, TableEvidence
+from listcrawl.core.vocabulary.names import GENERIC_NAMES, Name, vocabulary
 
 _LEAST_WORTH = 0.08
 _GUESS, _LIKELY = 0.1, 0.6
@@ -24,9 +24,9 @@ _MOMENTS = ("year", "date")
 _UNTIL = re.compile(r"\s*(?:[-–—−]|to|until|a|até|al|hasta|à|au|bis|по|до)\s*")
 
 
-def pick_names(decisions: Sequence[Decision], case: TableEvidence) -> list[Choice]:
+def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choice]:
     """A name that two columns want goes to the surer, and the other takes its next good one."""
-    picked = _range(decisions, case)
+    picked = _range(decisions, table)
     taken = {choice.name.casefold() for choice in picked.values()}
     offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
     for choice, k in sorted(offers, key=lambda offer: -offer[0].worth):
@@ -35,21 +35,21 @@ def pick_names(decisions: Sequence[Decision], case: TableEvidence) -> list[Choic
             taken.add(choice.name.casefold())
     for k, decision in enumerate(decisions):
         if k not in picked:
-            picked[k] = _fallback(decision, case.language, taken)
+            picked[k] = _fallback(decision, table.language, taken)
             taken.add(picked[k].name.casefold())
     return [picked[k] for k in range(len(decisions))]
 
 
-def _range(decisions: Sequence[Decision], case: TableEvidence) -> dict[int, Choice]:
+def _range(decisions: Sequence[Decision], table: TableEvidence) -> dict[int, Choice]:
     """The names of the first two neighbours that hold the ends of a range, and have nothing better to go by."""
     for k, (first, second) in enumerate(pairwise(decisions)):
         if _is_guessed_moment(first) and _is_guessed_moment(second):
-            left, right = case.samples[k : k + 2]
+            left, right = table.samples[k : k + 2]
             if (_is_plain(first) and _is_plain(second)) or all(_UNTIL.fullmatch(cell.before) for cell in right.cells):
                 of_people = any(decision.concept == "person" for decision in decisions)
-                if names := range_names(left.values, right.values, case.declared, of_people):
+                if names := range_names(left.values, right.values, table.declared, of_people):
                     return {
-                        position: Choice(_LIKELY, name.spelled(case.language), "pattern", _LIKELY, name)
+                        position: Choice(_LIKELY, name.spelled(table.language), "pattern", _LIKELY, name)
                         for position, name in enumerate(names, k)
                     }
     return {}

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from listcrawl.core.label.evidence.heuristics import bare_label
-from listcrawl.core.label.vocabulary.gazetteer import classes_of
-from listcrawl.core.label.vocabulary.names import vocabulary
-from listcrawl.core.label.vocabulary.stop_words import STOP_WORDS
+from listcrawl.core.label.evidence.proposals import bare_label
 from listcrawl.core.model import Table
 from listcrawl.core.text.stems import WORD, phrase_key, stem
+from listcrawl.core.vocabulary.gazetteer import classes_of
+from listcrawl.core.vocabulary.names import vocabulary
+from listcrawl.core.vocabulary.stop_words import STOP_WORDS
 
 # Plural endings and their singulars, tried in order. German and Russian plurals cannot be undone without a dictionary.
 _SINGULARS = {

@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from listcrawl.core.label.decision.inputs import ColumnEvidence, TableEvidence, concept_fit
 from listcrawl.core.label.evidence.headings import Mentions
-from listcrawl.core.label.evidence.heuristics import Proposal, as_label, bare_label, form_labels
-from listcrawl.core.label.evidence.prefixes import Prefix, after_prefix, find_prefix
-from listcrawl.core.label.evidence.samples import ColumnSample, sample_column, spread
-from listcrawl.core.label.headerless.occurrences import PageText, Place, Sighting
+from listcrawl.core.label.evidence.prefixes import Prefix
+from listcrawl.core.label.evidence.proposals import Proposal, as_label, bare_label, form_labels
+from listcrawl.core.label.evidence.table import ColumnEvidence, TableEvidence, concept_fit
+from listcrawl.core.label.headerless.sightings import PageText, Place, Sighting
 from listcrawl.core.label.labellers import Labeller, numbered_columns
 from listcrawl.core.label.learned.features import table_features
 from listcrawl.core.label.learned.network import Model, shipped_model
-from listcrawl.core.label.vocabulary.language import UNKNOWN, declared_language, guess_language
-from listcrawl.core.label.vocabulary.names import Name, introduced_by, names_for
-from listcrawl.core.model import Column, FormQuery
+from listcrawl.core.label.samples import ColumnSample, sample_column, spread
+from listcrawl.core.model import Column, FormQuery, Row
 from listcrawl.core.models.vectors import Floats
+from listcrawl.core.segment.prefixes import opening_prefix, prefix_length
 from listcrawl.core.text.stems import WORD
+from listcrawl.core.vocabulary.language import UNKNOWN, declared_language, guess_language
+from listcrawl.core.vocabulary.names import Name, introduced_by, names_for
 
 _ENOUGH_PAGES = 100
 _ROWS_A_PAGE = 60
@@ -118,18 +119,26 @@ def label_data(
     filled = [k for k, cells in enumerate(columns) if any(cells)]
     if not filled:
         return Labelled(named, 0)
-    prefixes = [find_prefix(sample_column(columns[k])) for k in filled]
+    prefixes = [_prefix(columns[k]) for k in filled]
     cells = [
-        [after_prefix(cell or "", prefix) for cell in columns[k]] for k, prefix in zip(filled, prefixes, strict=True)
+        [(cell or "")[prefix_length(cell or "", prefix.words) if prefix else 0 :] for cell in columns[k]]
+        for k, prefix in zip(filled, prefixes, strict=True)
     ]
     survey = _Survey(cells, pages)
-    case = _case(list(map(sample_column, cells)), prefixes, survey, [*queries, *survey.queries], shipped_model())
-    for k, column in zip(filled, labeller(case), strict=True):
+    table = _table_evidence(
+        list(map(sample_column, cells)), prefixes, survey, [*queries, *survey.queries], shipped_model()
+    )
+    for k, column in zip(filled, labeller(table), strict=True):
         named[k] = replace(column, name=named[k].name) if column.evidence == "none" else column
     return Labelled(named, survey.pages_used)
 
 
-def _case(
+def _prefix(cells: Sequence[str | None]) -> Prefix | None:
+    words = opening_prefix([(Row(cell), (0, len(cell))) for cell in cells if cell])
+    return Prefix(words, not introduced_by(words)) if words else None
+
+
+def _table_evidence(
     samples: list[ColumnSample], prefixes: list[Prefix | None], survey: _Survey, queries: list[FormQuery], model: Model
 ) -> TableEvidence:
     language = max(survey.guesses, key=survey.guesses.__getitem__, default=UNKNOWN)
@@ -139,7 +148,7 @@ def _case(
     prediction = model.predict(table_features(samples, None, language))
     forms = form_labels([sample.values for sample in samples], queries)
     values = {value for sample in samples for value in sample.values}
-    proposals, clues = [], []
+    columns = []
     for form, prefix, tally, concepts in zip(forms, prefixes, survey.tallies, prediction.concepts, strict=True):
         own = [Proposal(prefix.words, "prefix", 1.0)] if prefix else []
         seen = [
@@ -147,19 +156,21 @@ def _case(
             for each in tally.recurring(*_CREDIT)
             if each[0].words not in values and as_label(each[0].words, language)
         ]
-        proposals.append([*form, *own, *(_proposal(*each) for each in seen)])
-        found = _clues(seen, tally, concepts)
+        proposals = [*form, *own, *(_proposal(*each) for each in seen)]
+        found = _column_evidence(seen, tally, concepts)
         stated = [*form, *(own if prefix and prefix.is_label else found.stated)]
-        clues.append(found._replace(stated=stated, joined=prefix.names if prefix else found.joined))
+        columns.append(
+            found._replace(proposals=proposals, stated=stated, joined=prefix.names if prefix else found.joined)
+        )
     tag = max(survey.tags, key=survey.tags.__getitem__, default=None)
-    return TableEvidence(samples, prediction, proposals, clues, Mentions({}), language, tag)
+    return TableEvidence(samples, prediction, columns, Mentions({}), language, tag)
 
 
 def _proposal(sighting: Sighting, support: float) -> Proposal:
     return Proposal(sighting.words, "table_header" if sighting.place == "header" else "prefix", support)
 
 
-def _clues(seen: list[tuple[Sighting, float]], tally: _Tally, concepts: Floats) -> ColumnEvidence:
+def _column_evidence(seen: list[tuple[Sighting, float]], tally: _Tally, concepts: Floats) -> ColumnEvidence:
     """Of all that recurs near the values, the one label to believe, and the names that the rest hints at."""
     as_title = max((share for _, share in tally.recurring("title")), default=0.0)
     credible = [(share * _credibility(each, concepts), _proposal(each, share)) for each, share in seen]
@@ -171,7 +182,7 @@ def _clues(seen: list[tuple[Sighting, float]], tally: _Tally, concepts: Floats) 
     for sighting, share in reversed(tally.recurring("markup")):
         hinted.update((name.key, share) for name in names_for(sighting.words))
     stated, suggested = (offered, []) if is_believed else ([], offered)
-    return ColumnEvidence(stated, () if as_title >= 0.7 else joined, suggested, hinted, as_title)
+    return ColumnEvidence((), stated, () if as_title >= 0.7 else joined, suggested, hinted, as_title)
 
 
 def _credibility(sighting: Sighting, concepts: Floats) -> float:

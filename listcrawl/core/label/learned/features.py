@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from listcrawl.core.label.evidence.samples import Cell, ColumnSample
-from listcrawl.core.label.vocabulary.formats import format_of
-from listcrawl.core.label.vocabulary.gazetteer import classes_of
+from listcrawl.core.label.samples import Cell, ColumnSample
 from listcrawl.core.model import Table
 from listcrawl.core.models.vectors import word_row
 from listcrawl.core.text.stems import WORD, phrase_key, stem
+from listcrawl.core.vocabulary.formats import format_of
+from listcrawl.core.vocabulary.gazetteer import classes_of
 
 WORD_GROUPS = 4
 _WORDS_READ = 6

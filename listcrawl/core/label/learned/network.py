@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from listcrawl.core.label.learned.features import Features
-from listcrawl.core.label.vocabulary.names import CONCEPTS, MODELS, vocabulary
 from listcrawl.core.models.vectors import Floats, vectors
+from listcrawl.core.vocabulary.names import CONCEPTS, MODELS, vocabulary
 
 MODEL_FILE = MODELS / "names.npz"
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from listcrawl.core.label.vocabulary.formats import format_of
-from listcrawl.core.label.vocabulary.names import Name, vocabulary
 from listcrawl.core.values.times import read_dates
 from listcrawl.core.values.types import infer_type
+from listcrawl.core.vocabulary.formats import format_of
+from listcrawl.core.vocabulary.names import Name, vocabulary
 
 _COUNTS = frozenset({"count", "population", "attendance", "votes", "goals", "seats", "pages", "episodes", "times"})
 _TWO_YEARS = re.compile(r"([0-9]{4})\D{1,5}([0-9]{4})")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
-from listcrawl.core.label.vocabulary.names import LANGUAGES, vocabulary
-from listcrawl.core.label.vocabulary.stop_words import STOP_WORDS
 from listcrawl.core.model import PageEvidence, PageInfo, Table
 from listcrawl.core.text.stems import WORD
 from listcrawl.core.values.times import MONTH_SPELLINGS
+from listcrawl.core.vocabulary.names import LANGUAGES, vocabulary
+from listcrawl.core.vocabulary.stop_words import STOP_WORDS
 
 OTHER, UNKNOWN = "other", "unknown"
 _THREE_LETTERS = {

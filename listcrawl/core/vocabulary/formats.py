@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from listcrawl.core.label.vocabulary.gazetteer import classes_of
 from listcrawl.core.text.stems import WORD, phrase_key
 from listcrawl.core.values.times import MONTHS
+from listcrawl.core.vocabulary.gazetteer import classes_of
 
 _YEAR = r"(?:1[0-9]|20)[0-9]{2}"
 _AMOUNT = r"[0-9][0-9.,' ]*(?:\s?[^\W\d]{1,9}\.?)?"

@@ -8,21 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.label.evidence.headings import Mentions
-from listcrawl.core.label.evidence.heuristics import Proposal
-from listcrawl.core.label.evidence.samples import ColumnSample
+from listcrawl.core.label.evidence.proposals import Proposal
 from listcrawl.core.label.learned.network import Prediction
-from listcrawl.core.label.vocabulary.names import CONCEPTS, Name, vocabulary
+from listcrawl.core.label.samples import ColumnSample
 from listcrawl.core.model import Evidence
 from listcrawl.core.models.vectors import Floats
+from listcrawl.core.vocabulary.names import CONCEPTS, Name, vocabulary
 
 NAMED_THINGS = ("person", "organization", "place", "work", "event", "term")
 
 
 class ColumnEvidence(NamedTuple):
-    """The evidence about one column that the default labeller trusts."""
+    """What the page says about one column."""
 
+    proposals: Sequence[Proposal] = ()
+    """All that forms, table headers and prefixes say, trusted or not, for Costa's procedure."""
     stated: Sequence[Proposal] = ()
-    """Labels that a form, a header or a prefix gives it."""
+    """Those of the proposals that the default labeller trusts."""
     joined: Sequence[Name] = ()
     """The names that its joining words allow."""
     suggested: Sequence[Proposal] = ()
@@ -38,9 +40,7 @@ class TableEvidence(NamedTuple):
 
     samples: Sequence[ColumnSample]
     prediction: Prediction
-    proposals: Sequence[Sequence[Proposal]]
-    """All that forms, table headers and prefixes say, for the paper's procedure."""
-    clues: Sequence[ColumnEvidence]
+    columns: Sequence[ColumnEvidence]
     mentions: Mentions
     language: str
     declared: str | None

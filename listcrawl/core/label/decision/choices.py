@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from listcrawl.core.label.decision.inputs import (
+from listcrawl.core.label.decision.plausibility import is_belied
+from listcrawl.core.label.evidence.headings import Mentions
+from listcrawl.core.label.evidence.indexed import header_labels
+from listcrawl.core.label.evidence.proposals import Proposal, as_label, bare_label
+from listcrawl.core.label.evidence.table import (
     NAMED_THINGS,
     Choice,
     ColumnEvidence,
@@ -13,15 +17,11 @@ from listcrawl.core.label.decision.inputs import (
     name_positions,
     names_in_order,
 )
-from listcrawl.core.label.evidence.headings import Mentions
-from listcrawl.core.label.evidence.heuristics import Proposal, as_label, bare_label
-from listcrawl.core.label.evidence.plausibility import is_belied
-from listcrawl.core.label.evidence.searching import header_labels
-from listcrawl.core.label.vocabulary.formats import are_durations, common_format
-from listcrawl.core.label.vocabulary.names import CONCEPTS, Name, introduced_by, names_for
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Evidence
 from listcrawl.core.models.vectors import Floats
+from listcrawl.core.vocabulary.formats import are_durations, common_format
+from listcrawl.core.vocabulary.names import CONCEPTS, Name, introduced_by, names_for
 
 # A name's worth is the model's chance that a reader accepts it, plus these for the evidence that speaks for it.
 # They were set on labelled lists outside the gold set.
@@ -55,26 +55,26 @@ class Decision(NamedTuple):
     """The best first."""
 
 
-def decide(case: TableEvidence, search: Search | None) -> list[Decision]:
+def decide(table: TableEvidence, search: Search | None) -> list[Decision]:
     """Each column's concept, and the names that it could take. Only a column left in doubt is searched for."""
-    concepts, accepted, best = case.prediction
+    concepts, accepted, best = table.prediction
     fits = concepts @ fit_matrix()
     worth = (accepted + _FOR_BEST_FIT * best) * fits**0.15
-    mentioned = _assign(case.mentions, fits, accepted)
+    mentioned = _assign(table.mentions, fits, accepted)
     decisions = []
-    for k, (sample, clues) in enumerate(zip(case.samples, case.clues, strict=True)):
-        column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], case.language)
-        gains = [*mentioned[k], *column.gains(clues, sample.values)]
-        choices = [*_plausible(column.known(gains), sample.values, case), *column.stated(clues.stated)]
+    for k, (sample, page_says) in enumerate(zip(table.samples, table.columns, strict=True)):
+        column = _Column(CONCEPTS[concepts[k].argmax()], concepts[k], accepted[k], fits[k], worth[k], table.language)
+        gains = [*mentioned[k], *column.gains(page_says, sample.values)]
+        choices = [*_plausible(column.known(gains), sample.values, table), *column.stated(page_says.stated)]
         choices.sort(key=lambda choice: -choice.worth)
-        if clues.suggested and _is_in_doubt(choices[0]):
-            choices[:0] = [each._replace(confidence=0.5) for each in column.stated(clues.suggested)]
+        if page_says.suggested and _is_in_doubt(choices[0]):
+            choices[:0] = [each._replace(confidence=0.5) for each in column.stated(page_says.suggested)]
         # Numbers are never searched for: they are found in every table, whatever they count.
         if search and sample.values and sample.values[0][0].isalpha() and _is_in_doubt(choices[0]):
             choices = sorted([*choices, *column.searched(sample.values, search)], key=lambda choice: -choice.worth)
         decisions.append(Decision(column.concept_given(choices[0]), choices))
-    if case.mentions.noun:
-        _offer_noun(decisions, case.mentions)
+    if table.mentions.noun:
+        _offer_noun(decisions, table.mentions)
     return decisions
 
 
@@ -89,12 +89,12 @@ class _Column(NamedTuple):
     worth: Floats
     language: str
 
-    def gains(self, clues: ColumnEvidence, values: list[str]) -> Iterator[Gain]:
-        for key, support in clues.hinted.items():
+    def gains(self, page_says: ColumnEvidence, values: list[str]) -> Iterator[Gain]:
+        for key, support in page_says.hinted.items():
             yield key, _FOR_MARKUP * support * self._fit(key) ** 0.5, "model"
-        if clues.as_title:
+        if page_says.as_title:
             is_titled = concept_share(("work", "role"), self.concepts) > 0.25
-            yield "title" if is_titled else "name", _FOR_TITLE * clues.as_title, "heading"
+            yield "title" if is_titled else "name", _FOR_TITLE * page_says.as_title, "heading"
         common = common_format(values)
         if common == "time" and are_durations(values):
             yield "duration", 1.0, "pattern"
@@ -102,11 +102,11 @@ class _Column(NamedTuple):
             yield common, _FOR_CLOSED_SET * self._fit(common) ** 0.5, "pattern"
         elif common:
             yield common, _FOR_CERTAIN if common in _TELLING_FORMATS else 0.0, "pattern"
-        for name in clues.joined:
-            if len(clues.joined) > 1:
+        for name in page_says.joined:
+            if len(page_says.joined) > 1:
                 yield (
                     name.key,
-                    _FOR_JOINER * (2 if name is clues.joined[0] else 1) * self._fit(name.key) ** 0.5,
+                    _FOR_JOINER * (2 if name is page_says.joined[0] else 1) * self._fit(name.key) ** 0.5,
                     "prefix",
                 )
             else:
@@ -161,11 +161,11 @@ class _Column(NamedTuple):
         return self.fits.item(name_positions()[key])
 
 
-def _plausible(choices: list[Choice], values: list[str], case: TableEvidence) -> list[Choice]:
+def _plausible(choices: list[Choice], values: list[str], table: TableEvidence) -> list[Choice]:
     """The choices, with no worth left to a guess of the model's that the values belie."""
     return [
         choice._replace(worth=0.0)
-        if choice.evidence == "model" and choice.known and is_belied(choice.known.key, values, case.declared)
+        if choice.evidence == "model" and choice.known and is_belied(choice.known.key, values, table.declared)
         else choice
         for choice in choices
     ]

@@ -1,19 +1,17 @@
 """Costa's (2009) global phase: a column's labels, found and chosen by searching for its values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from listcrawl.core.hashing import digest
-from listcrawl.core.label.vocabulary.stop_words import STOP_WORDS
+from listcrawl.core.label.evidence.indexed import ScoredLabel, ranked, sample_values
 from listcrawl.core.lookups import Search
 from listcrawl.core.text.words import words_of
+from listcrawl.core.vocabulary.stop_words import STOP_WORDS
 
-SAMPLE_SIZE = 10
 BEST_TERMS = 10
 SNIPPETS_PER_QUERY = 10
-_LONGEST_VALUE = 200
 
 Region = Literal["before", "after", "around"]
 
@@ -22,29 +20,12 @@ _INTRODUCING = {"en": ("such as",), "pt": ("tais como",)}
 _DEFINING = {"en": ("is",), "pt": ("é um", "é uma")}
 
 
-class ScoredLabel(NamedTuple):
-    label: str
-    score: float
-
-
 class _Query(NamedTuple):
     phrase: str
     region: Region
     lead: int = 0
     """The number of the phrase's words before the value."""
     tail: int = 0
-
-
-def sample_values(values: Iterable[str | None]) -> list[str]:
-    """Up to ten distinct values that can be searched for. The choice does not depend on their order."""
-    searchable = sorted({value for value in values if value and len(value) <= _LONGEST_VALUE}, key=digest)
-    distinct: dict[tuple[str, ...], str] = {}
-    for value in searchable:
-        if words := tuple(words_of(value)):
-            distinct.setdefault(words, value)
-        if len(distinct) == SAMPLE_SIZE:
-            break
-    return list(distinct.values())
 
 
 def select_labels(values: Sequence[str | None], search: Search, language: str | None = None) -> list[ScoredLabel]:
@@ -63,7 +44,7 @@ def select_labels(values: Sequence[str | None], search: Search, language: str | 
             for term, distance in _distances(words, query).items():
                 if term not in excluded and len(term) > 1 and not any(map(str.isdigit, term)):
                     scores[term] += len(words) / distance**2
-    return _ranked(scores)[:BEST_TERMS]
+    return ranked(scores)[:BEST_TERMS]
 
 
 def associate_labels(labels: Sequence[str], values: Sequence[str | None], search: Search) -> list[ScoredLabel]:
@@ -78,7 +59,7 @@ def associate_labels(labels: Sequence[str], values: Sequence[str | None], search
         total = sum(counts.values())
         for label, count in counts.items():
             affinities[label] += count / total / len(sample) if count else 0.0
-    return _ranked(affinities)
+    return ranked(affinities)
 
 
 def search_label(
@@ -87,18 +68,6 @@ def search_label(
     """The whole global phase: association among the candidates, which selection finds first if there are none."""
     labels = candidates or [term.label for term in select_labels(values, search, language)]
     return associate_labels(labels, values, search)[0] if labels else None
-
-
-def header_labels(values: Sequence[str | None], search: Search) -> list[ScoredLabel]:
-    """The headers of indexed table columns that hold the values, each with its mean share of them, best first."""
-    sample = sample_values(values)
-    shares: dict[str, float] = defaultdict(float)
-    for value in sample:
-        headers = search.headers(value)
-        total = sum(headers.values())
-        for header, count in headers.items():
-            shares[header] += count / total / len(sample)
-    return _ranked(shares)
 
 
 def _queries(sample: Sequence[str], languages: Sequence[str]) -> Iterator[_Query]:
@@ -125,7 +94,3 @@ def _distances(snippet: list[str], query: _Query) -> dict[str, int]:
     for distance, word in sorted([*before, *after]):
         distances.setdefault(word, distance)
     return distances
-
-
-def _ranked(scores: dict[str, float]) -> list[ScoredLabel]:
-    return sorted((ScoredLabel(*item) for item in scores.items()), key=lambda scored: -scored.score)

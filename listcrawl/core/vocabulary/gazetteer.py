@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from listcrawl.core.label.vocabulary.names import MODELS
+from listcrawl.core.vocabulary.names import MODELS
 
 GAZETTEER_FILE = MODELS / "gazetteer.npz"
 _BUCKET_SHIFT = 19

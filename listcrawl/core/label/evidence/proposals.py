@@ -1,12 +1,10 @@
-"""Costa's (2009) local heuristics for form fields, table headers and patterns. Prefixes have a module of their own."""
+"""The labels that a page proposes for a column: its form fields, and the headers of its tables."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from listcrawl.core.label.vocabulary.formats import common_format
-from listcrawl.core.label.vocabulary.names import vocabulary
 from listcrawl.core.model import Evidence, FormQuery, HeadedValues
 from listcrawl.core.text.stems import phrase_key
 
@@ -80,9 +78,3 @@ class Headers:
         # Only a table's first rows are read, so a long list cannot be expected to match all through.
         enough = min(len(distinct), 8)
         return [Proposal(header, "table_header", min(n / enough, 1)) for header, n in counts.most_common(1)]
-
-
-def pattern_labels(values: Sequence[str], language: str) -> list[Proposal]:
-    """h3: the name of a format or a closed set that all values fit."""
-    key = common_format(values)
-    return [Proposal(vocabulary()[key].spelled(language), "pattern", 1.0)] if key else []

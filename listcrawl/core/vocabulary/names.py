@@ -8,7 +8,7 @@ from listcrawl.core.text.stems import phrase_key
 
 LANGUAGES = ("en", "pt", "es", "fr", "de", "ru")
 DATA = Path(__file__).parent
-MODELS = DATA.parents[1] / "models"
+MODELS = DATA.parent / "models"
 GENERIC_NAMES = {
     "person": "name",
     "organization": "organization",
