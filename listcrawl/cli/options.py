@@ -10,6 +10,7 @@ import click
 from listcrawl.core.options import Options, setting_name
 
 Callback = Callable[..., Any]
+_METAVARS = {"index": "DIR", "search-wiki": "URL", "forms": "FORMS", "select": "CSS", "match": "REGEX"}
 
 
 def extraction_options(*only: str) -> Callable[[Callback], Callback]:
@@ -35,7 +36,7 @@ def _flag(option: Field[Any]) -> Callable[[Callback], Callback]:
     return click.option(
         f"--{name}/--no-{name}" if kind is bool else f"--{name}",
         type=click.Choice(choices) if choices else kind,
-        metavar={"index": "DIR", "search-wiki": "URL"}.get(name),
+        metavar=_METAVARS.get(name),
         default=option.default,
         envvar=setting_name(option.name),
         show_default=bool(option.default),

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from listcrawl.core.hashing import digest
+from listcrawl.core.seats import Seat
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +16,18 @@ if TYPE_CHECKING:
     from listcrawl.core.values.types import ColumnType
 
 Status = Literal["ok", "truncated", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
-Reason = Literal["menu", "citation", "too_few_rows", "row_too_long", "no_separators", "not_records", "low_confidence"]
+Reason = Literal[
+    "menu",
+    "citation",
+    "links",
+    "in_card",
+    "no_match",
+    "too_few_rows",
+    "row_too_long",
+    "no_separators",
+    "not_records",
+    "low_confidence",
+]
 Kind = Literal["record", "plain", "citation", "menu"]
 KINDS: tuple[Kind, ...] = ("record", "plain", "citation", "menu")
 Form = Literal["list", "definitions", "lines", "cards"]
@@ -145,6 +157,9 @@ class CandidateList:
     """The cells after the context, where the markup settles them, as in cards. Else the segmenter finds them."""
     hints: tuple[FieldHint, ...] = ()
     """One for each column of `fields`, or none."""
+    confidence: float | None = None
+    """How likely `fields` are to make a wanted and right table."""
+    seat: Seat | None = field(default=None, compare=False, repr=False)
 
     @property
     def lines(self) -> list[str]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from listcrawl.core.errors import UsageError
+from listcrawl.core.model import FORMS
 
 RULES = ("csp", "mc", "uc", "cmv", "ccsp", "cmcl", "cmct")
 SEGMENTERS = {
@@ -44,6 +46,10 @@ class Options:
     keep_citations: bool = _option(False, bool, "Keep footnotes and bibliographies.")
     keep_all: bool = _option(False, bool, "Skip every filter, and keep lists of one column too.")
     min_confidence: float = _option(0.0, float, "Reject tables that are less likely than this to be right.")
+    forms: str = _option(",".join(FORMS), str, "Which forms of rows are read, with commas between.")
+    group: bool = _option(True, bool, "Join the blocks that are one table, with what sets them apart as columns.")
+    select: str | None = _option(None, str, "Read only what is, or is inside, such an element, and filter none of it.")
+    match: str | None = _option(None, str, "Keep only tables in which a row or a heading holds this pattern.")
 
     def __post_init__(self) -> None:
         for option in fields(self):
@@ -55,10 +61,18 @@ class Options:
                 raise UsageError(f"{name} must be 0 or more, not {getattr(self, name)}")
         if not 0 <= self.min_confidence <= 1:
             raise UsageError(f"min_confidence must be between 0 and 1, not {self.min_confidence}")
+        object.__setattr__(self, "forms", _checked_forms(self.forms))
+        if self.select is not None:
+            _check_selector(self.select)
+        if self.match is not None:
+            _check_pattern(self.match)
+
+    def reads(self, form: str) -> bool:
+        return form in self.forms.split(",")
 
     def rejects(self, furniture: str) -> bool:
         """Whether lists of this kind, `menu` or `citation`, are left out."""
-        return not self.keep_all and not (furniture == "citation" and self.keep_citations)
+        return not (self.keep_all or self.select) and not (furniture == "citation" and self.keep_citations)
 
     @classmethod
     def of(cls, **given: Any) -> Options:
@@ -84,6 +98,35 @@ def convert(name: str, value: Any, kind: type) -> Any:
     try:
         if kind is bool:
             return _BOOLEANS[str(value).strip().lower()]
+        if name == "forms" and isinstance(value, list | tuple | set | frozenset):
+            return ",".join(value)
+        if name == "match" and isinstance(value, re.Pattern):
+            flags = "".join(letter for letter in "aimsx" if value.flags & re.RegexFlag[letter.upper()])
+            return f"(?{flags}){value.pattern}" if flags else value.pattern
         return os.fspath(value) if kind is str else kind(str(value))
     except (KeyError, TypeError, ValueError):
         raise UsageError(f"{name} must be {_KINDS[kind]}, not {value!r}") from None
+
+
+def _checked_forms(given: str) -> str:
+    """The forms in one spelling, so that equal choices compare equal."""
+    names = given.lower().replace(",", " ").split()
+    if not names or not set(names) <= set(FORMS):
+        raise UsageError(f"forms must be one or more of {', '.join(FORMS)}, not {given!r}")
+    return ",".join(form for form in FORMS if form in names)
+
+
+def _check_selector(selector: str) -> None:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(selector)
+    except (SelectolaxError, UnicodeError):
+        raise UsageError(f"select must be a CSS selector, such as '#films ul', not {selector!r}") from None
+
+
+def _check_pattern(pattern: str) -> None:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise UsageError(f"match must be a regular expression, not {pattern!r}: {error}") from None

@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from listcrawl.core.filter import filter_lists, filter_tables
 from listcrawl.core.find import parse_page
+from listcrawl.core.group import group_lists
 from listcrawl.core.label import label_tables
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page
@@ -43,6 +44,7 @@ def steps(
     if (extraction.page.page_id, extraction.page.revision) in stored:
         yield Extraction(extraction.page)
         return
+    extraction = group_lists(extraction, options)
     yield extraction
     for count, stage in enumerate(stages):
         extraction = run_stage(stage, stages[:count], extraction, options, lookups)

@@ -1,95 +1,56 @@
-"""Finds a page's lists, and reads each with its surroundings."""
+"""The form `list`: `li` elements, and elements that have the role of one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from listcrawl.core.find.places import Place, Places
-from listcrawl.core.find.surroundings import cell_header, lead_in
-from listcrawl.core.model import CandidateList
+from listcrawl.core.find.blocks import Block, Reading
+from listcrawl.core.find.layout import Layout
+from listcrawl.core.model import Row
 from listcrawl.core.text.rows import is_unseen, read_row
 
 _INT32 = range(-(2**31), 2**31)
-_MAX_HEADING = 300
 
 
-@dataclass(slots=True)
-class FoundList:
-    """A list whose text has not been read yet."""
-
-    index: int
-    place: Place
-    section: tuple[str, ...]
-    items: list[LexborNode] = field(default_factory=list)
-
-
-def find_lists(tree: LexborHTMLParser) -> list[FoundList]:
+def find_lists(layout: Layout) -> Iterator[Block]:
     """Every list that has an `li`, in the order of their first rows."""
-    places, headings = Places(), _Headings()
-    found: list[FoundList] = []
-    by_node: dict[int, FoundList] = {}
-    loose: FoundList | None = None
-    for node in tree.css("li,h1,h2,h3,h4,h5,h6"):
-        parent = node.parent or node
+    for holder, items in _items_by_list(layout):
+        first, last = (items[0], items[-1]) if holder is None else (holder, holder)
+        yield Block(first, last, items, partial(_read, holder, items, layout.base_url))
+
+
+def _items_by_list(layout: Layout) -> list[tuple[LexborNode | None, list[LexborNode]]]:
+    found: list[tuple[LexborNode | None, list[LexborNode]]] = []
+    by_node: dict[int, list[LexborNode]] = {}
+    loose: list[LexborNode] | None = None
+    for node in layout.landmarks:
         if node.tag != "li":
             loose = None
-            headings.meet(node, places.of(parent))
             continue
-        owner = by_node.get(parent.mem_id)
-        if owner is None:
-            place = places.of(parent)
-            if place.list_node is not None:
-                owner = by_node.get(place.list_node.mem_id)
-            elif loose and _follows(node, loose.items[-1]):
-                owner = loose
-            if owner is None:
-                owner = FoundList(len(found), places.of(place.list_node or parent), headings.section)
-                found.append(owner)
-            if place.list_node is None:
-                loose = owner
+        parent = node.parent or node
+        items = by_node.get(parent.mem_id)
+        if items is None:
+            holder = layout.places.of(parent).list_node
+            if holder is not None:
+                items = by_node.get(holder.mem_id)
+            elif loose and _follows(node, loose[-1]):
+                items = loose
+            if items is None:
+                found.append((holder, items := []))
+            if holder is None:
+                loose = items
             else:
-                by_node[place.list_node.mem_id] = owner
-        owner.items.append(node)
+                by_node[holder.mem_id] = items
+        items.append(node)
     return found
 
 
-def read_list(found: FoundList, base_url: str | None, parents: dict[int, str]) -> CandidateList:
-    """The list's rows and surroundings. `parents` caches the text of rows that lists are nested under."""
-    place = found.place
-    items = [item for item in found.items if not is_unseen(item, "li", item.attributes)]
+def _read(holder: LexborNode | None, items: list[LexborNode], base_url: str | None) -> Reading:
     rows = [read_row(item, base_url) for item in items]
-    positions = None
-    if place.list_node is not None and place.list_node.tag == "ol":
-        positions = tuple(n for n, row in zip(_numbers(place.list_node, items), rows, strict=True) if row.text)
-    return CandidateList(
-        index=found.index,
-        rows=tuple(row for row in rows if row.text),
-        section=found.section,
-        parent=_parent_text(place, parents),
-        lead_in=None if place.row_node else lead_in(place.list_node or found.items[0]),
-        header=cell_header(place.cell_node) if place.cell_node else None,
-        positions=positions,
-        furniture=place.furniture,
-        ancestry=place.ancestry,
-    )
-
-
-class _Headings:
-    """The headings in force at a point of the page."""
-
-    def __init__(self) -> None:
-        self.section: tuple[str, ...] = ()
-        self._open: list[tuple[str, str]] = []
-
-    def meet(self, node: LexborNode, place: Place) -> None:
-        # A heading inside a row titles that row, and a wiki's first heading is the page's title.
-        if place.furniture or (place.row_node and place.list_node) or node.id == "firstHeading":
-            return
-        if text := read_row(node).text[:_MAX_HEADING]:
-            level = node.tag or ""
-            self._open = [*(heading for heading in self._open if heading[0] < level), (level, text)]
-            self.section = tuple(text for _, text in self._open)
+    if holder is None or holder.tag != "ol":
+        return Reading(rows)
+    return Reading(rows, positions=list(_numbers(holder, items, rows)))
 
 
 def _follows(item: LexborNode, last: LexborNode) -> bool:
@@ -114,31 +75,17 @@ def _outwards(node: LexborNode | None, levels: int = 4) -> Iterator[LexborNode]:
         node = node.parent
 
 
-def _parent_text(place: Place, parents: dict[int, str]) -> str | None:
-    row = place.row_node or _row_before(place.list_node)
-    if row is None:
-        return None
-    if row.mem_id not in parents:
-        parents[row.mem_id] = read_row(row).text
-    return parents[row.mem_id] or None
-
-
-def _row_before(list_node: LexborNode | None) -> LexborNode | None:
-    """Old pages nest a list by putting it after its row, not inside it."""
-    node = list_node.prev if list_node else None
-    while node is not None and node.tag in ("-text", "-comment"):
-        node = node.prev
-    return node if node is not None and node.tag == "li" else None
-
-
-def _numbers(ordered: LexborNode, items: list[LexborNode]) -> Iterator[int]:
-    """The numbers that a browser draws."""
+def _numbers(ordered: LexborNode, items: list[LexborNode], rows: list[Row]) -> Iterator[int]:
+    """The numbers that a browser draws. It skips a hidden item, but not an empty one."""
+    shown = [
+        bool(row.text) or not is_unseen(item, "li", item.attributes) for item, row in zip(items, rows, strict=True)
+    ]
     step = -1 if "reversed" in ordered.attributes else 1
-    number = _integer(ordered.attributes.get("start"), len(items) if step < 0 else 1)
-    for item in items:
-        number = _integer(item.attributes.get("value"), number)
+    number = _integer(ordered.attributes.get("start"), sum(shown) if step < 0 else 1)
+    for item, counts in zip(items, shown, strict=True):
+        number = _integer(item.attributes.get("value"), number) if counts else number
         yield number
-        number += step if number + step in _INT32 else 0
+        number += step if counts and number + step in _INT32 else 0
 
 
 def _integer(text: str | None, default: int) -> int:

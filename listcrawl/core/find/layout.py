@@ -1,0 +1,79 @@
+"""What the finders of all forms ask about a page: its elements' places, paths and headings, each worked out once."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from operator import attrgetter
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from listcrawl.core.find.places import Places
+from listcrawl.core.seats import Heading, Path
+from listcrawl.core.text.rows import read_row
+
+_MAX_HEADING = 300
+# Deeper elements share their ancestor's path, so that the paths of a page stay linear in its size.
+_MAX_STEPS = 120
+
+
+class Layout:
+    """One page's tree. Links are resolved against `base_url`."""
+
+    def __init__(self, tree: LexborHTMLParser, base_url: str | None = None) -> None:
+        self.tree, self.base_url, self.places = tree, base_url, Places()
+        self.landmarks = tree.css("li,h1,h2,h3,h4,h5,h6")
+        """The list items and headings, in page order."""
+        self._paths: dict[int, Path] = {tree.body.mem_id: ()} if tree.body is not None else {}
+        self._numbers: dict[int, int] = {}
+
+    def path(self, node: LexborNode | None) -> Path:
+        """The element's path. Two paths compare as their elements' order on the page."""
+        unknown = []
+        while node is not None and node.mem_id not in self._paths:
+            unknown.append(node)
+            node = node.parent
+        path = () if node is None else self._paths[node.mem_id]
+        for element in reversed(unknown):
+            if len(path) < _MAX_STEPS:
+                path = (*path, _step(self._number(element), element.tag or ""))
+            self._paths[element.mem_id] = path
+        return path
+
+    def headings_at(self, path: Path) -> tuple[Heading, ...]:
+        """The headings in force at a point of the page, the outermost first."""
+        paths, sections = self._outline
+        return sections[bisect_left(paths, path)]
+
+    def _number(self, element: LexborNode) -> int:
+        before = element.prev
+        if before is None or (before.prev is None and not before.is_element_node):
+            return 1
+        if element.mem_id not in self._numbers and (parent := element.parent) is not None:
+            for number, child in enumerate(filter(attrgetter("is_element_node"), parent.iter()), 1):
+                self._numbers[child.mem_id] = number
+        return self._numbers.get(element.mem_id, 1)
+
+    @cached_property
+    def _outline(self) -> tuple[list[Path], list[tuple[Heading, ...]]]:
+        paths: list[Path] = []
+        sections: list[tuple[Heading, ...]] = [()]
+        for heading in self._headings():
+            paths.append(heading.path)
+            sections.append((*(outer for outer in sections[-1] if outer.level < heading.level), heading))
+        return paths, sections
+
+    def _headings(self) -> Iterator[Heading]:
+        for node in self.landmarks:
+            if (tag := node.tag or "li") == "li":
+                continue
+            place = self.places.of(node.parent)
+            # A heading inside a row titles that row, and a wiki's first heading is the page's title.
+            if place.furniture or (place.row_node and place.list_node) or node.id == "firstHeading":
+                continue
+            if text := read_row(node).text[:_MAX_HEADING]:
+                yield Heading(self.path(node), int(tag[1]), text)
+
+
+@lru_cache(maxsize=4096)
+def _step(number: int, tag: str) -> tuple[int, str]:
+    return number, f"{tag if tag.isascii() and tag.isalnum() else ''}:nth-child({number})"
