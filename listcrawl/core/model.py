@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from listcrawl.core.values.types import ColumnType
 
-Status = Literal["ok", "truncated", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed"]
+Status = Literal["ok", "truncated", "not_html", "too_large", "too_deep", "damaged", "timeout", "crashed", "unfetched"]
 Reason = Literal[
     "menu",
     "citation",
