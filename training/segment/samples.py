@@ -51,7 +51,7 @@ class Labelled:
 
     def varied(self, example: Example, random: Random) -> Sample:
         """The example with some of its rows, and at times with other separators or less markup."""
-        rows = list(example.candidate.rows[:12])
+        rows = list(example.candidate.rows[:16])
         if example.kind != "record":
             chosen = random.sample(rows[:LABELLED_ROWS], min(len(rows), random.randint(3, LABELLED_ROWS)))
             return Sample(replace(example.candidate, rows=tuple(chosen)), kind=example.kind)
