@@ -16,8 +16,8 @@ from listcrawl.core.segment.auto.lexical import COUNTS, FEATURE_SPACE
 from listcrawl.core.segment.auto.network import BEGIN, HEADS, INSIDE, OUTSIDE, attention_bias
 from listcrawl.core.segment.auto.reading import WINDOW_TOKENS
 from listcrawl.core.text.tokens import tokenize
+from listcrawl.core.vocabulary.names import CONCEPTS
 from training.segment.model import Inputs
-from training.segment.own_lists import CONCEPTS
 from training.segment.samples import Sample
 
 IGNORED = -100

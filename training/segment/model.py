@@ -10,10 +10,10 @@ from torch.nn import functional
 from listcrawl.core.model import KINDS
 from listcrawl.core.models.vectors import DIMENSIONS
 from listcrawl.core.segment.auto.network import HEADS, SIGNATURE
+from listcrawl.core.vocabulary.names import CONCEPTS
 
 WIDTH = 64
 LAYERS = 3
-CONCEPTS = 18
 DROPOUT = 0.2
 
 
@@ -71,7 +71,7 @@ class Model(nn.Module):
         self.last = Layer(attends=False)
         self.tags, self.signatures = nn.Linear(WIDTH, 3), nn.Linear(WIDTH, SIGNATURE)
         self.summary, self.kinds = nn.Linear(3 * WIDTH, WIDTH), nn.Linear(WIDTH, len(KINDS))
-        self.concepts = nn.Linear(WIDTH, CONCEPTS)
+        self.concepts = nn.Linear(WIDTH, len(CONCEPTS))
         self._noise = np.random.default_rng(0)
         with torch.no_grad():
             self.words.weight *= 0.3

@@ -16,12 +16,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from listcrawl.core.model import KINDS, CandidateList, Cells, Mark, Row, Span
 from listcrawl.core.text.rows import read_row
+from listcrawl.core.vocabulary.names import CONCEPTS
 
 WRITTEN = Path(__file__).parent / "written"
-CONCEPTS = (
-    *("person", "organization", "place", "work", "event", "term", "role", "category", "description"),
-    *("year", "date", "period", "time", "rank", "number", "money", "percent", "code"),
-)
 _CELL_SIGN = re.compile(r"⟦(\d) ?|⟧")
 
 
