@@ -29,7 +29,7 @@ def row(html):
         ('<span hidden>x</span>a <span style="color:red; DISPLAY : none">y</span>b', "a b"),
         ('<span class="sortkey">0012</span>12', "12"),
         ('Rio<sup class="reference"><a href="#n">[1]</a></sup>, 1565', "Rio, 1565"),
-        ('Rio<sup><a href="#fn2">2</a></sup> has 5 km<sup>2</sup>', "Rio has 5 km2"),
+        ('Rio<sup><a href="#fn2">2</a></sup> has 5 km<sup>2</sup>', "Rio has 5 km²"),
         ('Rio<sup class="noprint">[who?]</sup><span class="mw-editsection">[edit]</span> now', "Rio now"),
         ("one<br>two<div>three</div>four<p>five", "one two three four five"),
         ("un<b>break</b>able", "unbreakable"),

@@ -8,6 +8,11 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.model import Mark, MarkKind, Row
+from listcrawl.core.text.formulas import tex_of
+from listcrawl.core.text.images import image_value, with_images
+from listcrawl.core.text.raised import shifted
+from listcrawl.core.text.roles import TAG_SIGNS, Role, role_of
+from listcrawl.core.text.touching import are_two_values
 
 LIST_TAGS = frozenset({"ul", "ol", "dir", "menu"})
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -19,15 +24,6 @@ BLOCK_TAGS = (
     | {"p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr"}
 )
 _NESTED_TAGS = LIST_TAGS | {"li"}
-_UNSEEN_TAGS = frozenset(
-    {"script", "style", "noscript", "template", "svg", "iframe", "noembed", "noframes", "title", "annotation", "rp"}
-    | {"audio", "video", "select", "datalist"}
-)
-_UNSEEN_CLASSES = frozenset(
-    {"reference", "mw-ref", "mw-cite-backlink", "mw-editsection", "editsection", "noprint", "sortkey", "mw-empty-elt"}
-    | {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "footnote-ref", "footnote-backref"}
-)
-_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _MARK_KINDS: dict[str, MarkKind] = {
     "a": "link",
     **dict.fromkeys(("i", "em", "cite", "var", "dfn"), "italic"),
@@ -35,12 +31,14 @@ _MARK_KINDS: dict[str, MarkKind] = {
     **dict.fromkeys(("small", "sup", "sub"), "small"),
     **dict.fromkeys(("code", "tt", "kbd", "samp"), "code"),
     **dict.fromkeys(("span", "font", "time", "abbr", "u", "q", "label", "bdi"), "span"),
+    "del": "struck",
 }
-# Joiners (U+200C and U+200D) stay: they spell words in Persian and in Indic scripts.
+# Joiners (U+200C and U+200D) stay: they spell words in Persian and in Indic scripts. Private use is icon fonts'.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+    "\ue000-\uf8ff]"
 )
-_FOOTNOTE_MARK = re.compile(r"\[\w{1,3}\]|\d{1,3}|[*†‡]")
+_BEFORE_NO_VALUE, _AFTER_NO_VALUE = frozenset("([\"“«'’/-–:"), frozenset(",.;:)]\"”»'’/")
 # `urljoin` is slow, and these patterns let the commonest links do without it.
 _ROOT = re.compile(r"https?://[^/?#]+")
 _FOLDER = re.compile(r"https?://[^/?#]+(?:/[^/?#.][^/?#]*)*/(?=[^/?#]*(?:[?#]|$))")
@@ -55,14 +53,29 @@ def read_row(node: LexborNode, base_url: str | None = None) -> Row:
     tag = node.tag or "-"
     if tag[0] == "-":
         return read_between(node, node.next)
-    return Row("") if is_unseen(node, tag, node.attributes) else read_between(node.first_child, None, base_url)
+    attributes = node.attributes
+    role = role_of(node, tag, attributes) if attributes or tag in TAG_SIGNS else None
+    if role == "unseen":
+        return Row("")
+    if role and tag not in BLOCK_TAGS:
+        return read_between(node, node.next, base_url)
+    row = read_between(node.first_child, None, base_url)
+    # An image that is all of a list's row or of a heading is a logo or a control.
+    if row.marks and (tag == "li" or tag in HEADING_TAGS) and ("image", 0, len(row.text), None) in row.marks:
+        return Row("")
+    return row
 
 
 def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str | None = None) -> Row:
     """The text of a node and of its later siblings up to `stop`, as one row."""
+    # This is the product's hottest loop, so the common steps are written out in it.
     text, spaced = "", False
     marks: list[Mark] = []
+    images: list[tuple[int, str]] = []
     stop_id = stop.mem_id if stop is not None else None
+    # The elements that have ended, and begun, since the last text.
+    closed: LexborNode | None = None
+    begun: LexborNode | None = None
     # A stack in place of recursion, as pages nest thousands deep: each open element, its tag, start and link.
     opened: list[tuple[LexborNode, str, int, str | None]] = []
     while True:
@@ -75,44 +88,59 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
                 marks.append(Mark(_MARK_KINDS[tag], start + (text[start] == " "), len(text), target))
             if tag in BLOCK_TAGS:
                 spaced = _add_break(marks, len(text))
+            closed, begun = node, None
         elif stop_id and node.mem_id == stop_id:
             break
         elif (tag := node.tag or "-") == "-text":
             piece = node.text_content or ""
             words = " ".join(piece.split())
             if not (words.isascii() and words.isprintable()):
-                piece = unicodedata.normalize("NFC", _INVISIBLE.sub("", piece))
+                piece = _cleaned(piece)
                 words = " ".join(piece.split())
-            if words:
-                text += f" {words}" if text and (spaced or piece[0].isspace()) else words
+            if not text:
+                text = words
+            elif not words:
+                pass
+            elif spaced or piece[0].isspace():
+                text += f" {words}"
+            elif words[0] in _AFTER_NO_VALUE or text[-1] in _BEFORE_NO_VALUE:
+                text += words
+            else:
+                text += _joint(text, words, marks, closed, begun) + words
             if piece:
-                spaced = piece[-1].isspace()
-        elif tag[0] != "-" and not is_unseen(node, tag, attributes := node.attributes):
+                spaced, closed, begun = piece[-1].isspace(), None, None
+        elif tag[0] != "-":
+            attributes = node.attributes
+            if (attributes or tag in TAG_SIGNS) and (role := role_of(node, tag, attributes)):
+                if (piece_shown := _shown(node, role, text, marks, images)) is not None:
+                    if piece_shown:
+                        text, spaced = _with_piece(text, piece_shown, role, marks, spaced=spaced), False
+                    closed, node = closed or node, node.next
+                    continue
+                if role == "struck" and tag not in BLOCK_TAGS:
+                    tag = "del"
             if tag in BLOCK_TAGS:
                 spaced = _add_break(marks, len(text))
-            elif tag == "img":
-                marks.append(Mark("image", len(text), len(text)))
             if tag not in _NESTED_TAGS and (child := node.first_child) is not None:
                 is_anchor = tag == "a" and "href" not in attributes
                 opened.append((node, "" if is_anchor else tag, len(text), attributes.get("href")))
-                node = child
+                begun, node = begun or node, child
                 continue
+            closed = closed or node
         node = node.next
+    if images:
+        text, marks = with_images(text, marks, images)
     return _finish(text, marks) if marks or not text.isascii() else Row(text)
 
 
 def is_unseen(node: LexborNode, tag: str, attributes: Attributes) -> bool:
-    """Whether the element is hidden, or is apparatus such as a footnote mark or an edit link."""
-    if tag in _UNSEEN_TAGS:
-        return True
-    if tag == "sup" and _is_footnote_mark(node):
-        return True
-    if not attributes:
+    """Whether the element is hidden, or is apparatus such as a footnote mark or an edit link.
+
+    Rows that a "show more" control folds away are seen.
+    """
+    if not attributes and tag not in TAG_SIGNS:
         return False
-    classes, style = attributes.get("class"), attributes.get("style")
-    if classes and not _UNSEEN_CLASSES.isdisjoint(classes.split()):
-        return True
-    return "hidden" in attributes or bool(style and _UNSEEN_STYLE.search(style))
+    return role_of(node, tag, attributes) == "unseen" or tag in ("script", "svg")
 
 
 def absolute_url(href: str, base_url: str | None) -> str | None:
@@ -131,8 +159,41 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     return url if _ABSOLUTE.match(url) else None
 
 
-def _is_footnote_mark(sup: LexborNode) -> bool:
-    return bool(_FOOTNOTE_MARK.fullmatch(sup.text().strip())) and sup.css_first('a[href^="#"]') is not None
+def _shown(node: LexborNode, role: Role, text: str, marks: list[Mark], images: list[tuple[int, str]]) -> str | None:
+    """What stands for the element after `text`; None if its children are to be read. An image is only noted."""
+    if role == "unseen":
+        # A stacked fraction has its slash for screen readers alone.
+        return "/" if text[-1:].isdecimal() and node.text() in ("/", "⁄") else ""
+    if role == "image":
+        marks.append(Mark("image", len(text), len(text)))
+        if value := image_value(node):
+            images.append((len(text), _cleaned(value)))
+        return ""
+    if role == "formula":
+        return tex_of(node)
+    return None if role == "struck" else shifted(node, text, up=role == "raised")
+
+
+def _with_piece(text: str, piece: str, role: Role, marks: list[Mark], *, spaced: bool) -> str:
+    words = " ".join(_cleaned(piece).split())
+    text += f" {words}" if text and words and (spaced or piece[0] == " ") else words
+    if role == "formula" and words:
+        marks.append(Mark("code", len(text) - len(words), len(text)))
+    return text
+
+
+def _joint(text: str, words: str, marks: list[Mark], closed: LexborNode | None, begun: LexborNode | None) -> str:
+    """A space if the touching pieces are two values, and a break too unless the second is a unit or a fraction."""
+    if not (closed or begun) or not are_two_values(text, words, closed, begun):
+        return ""
+    is_numerator = begun is not None and begun.attributes.get("class") in ("num", "tion")
+    if not is_numerator and not (text[-1].isdecimal() and words[0].islower()):
+        _add_break(marks, len(text))
+    return " "
+
+
+def _cleaned(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def _add_break(marks: list[Mark], at: int) -> bool:

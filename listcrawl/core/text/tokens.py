@@ -14,7 +14,7 @@ _COMBINING = (
 _PICTURES = "∅∞\u2600-\u2793\u2b50\ufe0f\u200d\U0001f000-\U0001faff"
 _TOKEN = re.compile(
     rf"""(?:https?://|ftp://|www\.)[^\s<>()"]*[\w/]
-    | \d+(?:[.,:/–-]\d+)*[^\W_{_IDEOGRAPHS}]*
+    | \d+(?:[.,:/–⁄٫٬'’-]\d+)*(?:⁻?[^\W_{_IDEOGRAPHS}]+|[年月日])?
     | [dl](?=['’]\w)
     | [^\W{_IDEOGRAPHS}]+(?:(?:[{_COMBINING}]+|['’@](?=\w))[^\W{_IDEOGRAPHS}]*)*
     | [{_IDEOGRAPHS}]+
@@ -33,7 +33,7 @@ def tokenize(row: Row) -> list[Span]:
     """Words, numbers with their inner punctuation, URLs, and the dashes and symbols that may be whole cells.
 
     No token crosses an edge of the markup, except within a word, as in `<b>un</b>tie`. The middle of a long run of
-    prose is skipped, as no cell ends there.
+    prose is skipped, as no cell ends there. So is an image's text, which is a cell whatever the network makes of it.
     """
     tokens = [match.span() for match in _TOKEN.finditer(row.text)]
     edges = {edge for mark in row.marks for edge in mark[1:3]}
@@ -41,6 +41,9 @@ def tokenize(row: Row) -> list[Span]:
         k = bisect_right(tokens, (edge, 0)) - 1
         if k >= 0 and tokens[k][1] > edge and not (row.text[edge].islower() and row.text[edge - 1].isalpha()):
             tokens[k : k + 1] = _cut(row.text, tokens[k], edge)
+    for kind, start, end, _ in row.marks:
+        if kind == "image" and start < end:
+            tokens = [token for token in tokens if not start <= token[0] < end]
     if len(tokens) > 2 * _PROSE_EDGE + 4:
         tokens = _without_inner_prose(row.text, tokens, edges)
     if len(tokens) > _MAX_TOKENS:

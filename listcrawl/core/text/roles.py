@@ -1,0 +1,146 @@
+"""What an element does to the text in it, as its tag, classes and style say."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from listcrawl.core.text.raised import is_footnote_mark
+
+Attributes = dict[str, str | None]
+Role = Literal["unseen", "formula", "image", "raised", "lowered", "struck"]
+_Sign = Role | Literal["hidden", "icon", "rendering"]
+"""The last three are unseen only if the element's text or its neighbours agree."""
+
+TAG_SIGNS: dict[str, _Sign] = {
+    **dict.fromkeys(("script", "style", "noscript", "template", "svg", "iframe", "noembed", "noframes"), "unseen"),
+    **dict.fromkeys(("title", "annotation", "rp", "rt", "rtc", "audio", "video", "select", "datalist"), "unseen"),
+    **dict.fromkeys(("mat-icon", "md-icon", "md-filled-icon", "ion-icon", "v-icon"), "unseen"),
+    **dict.fromkeys(("del", "s", "strike"), "struck"),
+    **{"math": "formula", "img": "image", "sup": "raised", "sub": "lowered"},
+}
+_FRAMEWORK = r"(?:(?:u|tw|is|js|uk|w3|ui|ng|aok|slds|pf-m|pf-u|govuk-!|usa|util)-)?"
+_WIDE = r"(?:sm|md|lg|xl)"
+_CLASS_SIGNS: dict[_Sign, str] = {
+    "unseen": r"reference|mw-ref|mw-cite-backlink|(?:mw-)?editsection|noprint|sortkey|mw-empty-elt|need_ref_tag"
+    r"|inline-template|foot-?note[-_]?(?:ref(?:erence)?|backref|mark(?:er)?)|fn-?ref|noteref|msofootnotereference"
+    r"|(?!not-)[\w-]*(?:sr[-_]?only|visually[-_]?hidden|screen[-_]?reader|assistive[-_]?text)[\w-]*"
+    r"|[\w-]*a11y[-_]?(?:text|hidden)[\w-]*"
+    r"|visualhide|show-for-sr|(?:a-)?off-?screen|element-invisible|(?:ui-helper-)?hidden-(?:accessible|visually)"
+    r"|accesshide|material-(?:icons|symbols)[\w-]*|google-symbols|tooltiptext|mathjax_preview"
+    # The small screen's copy of what a wide one shows in another element.
+    rf"|d-{_WIDE}-none|{_WIDE}:hidden|visible-xs[\w-]*|hidden-(?:lg|desktop)|is-hidden-desktop|show-for-small-only",
+    "hidden": rf"{_FRAMEWORK}(?:d-none|hidden|hide|invisible|display-?none)",
+    "formula": r"mwe-math-element|mwe-math-fallback[\w-]*|katex|math|tex|latex|arithmatex|math-tex",
+    "rendering": r"mathjax(?:_(?:chtml|svg|display|svg_display))?|mjxc-display",
+    "icon": r"(?:[\w-]*[-_])?icons?(?:-font)?|icon-[\w-]+|fa[srlb]?|fa-solid|glyphicon|mdi|bi|ss-icon|symbols?",
+    "struck": r"(?:[\w-]*[-_])?(?:line-through|strike(?:-?through|out|d)?|struck|crossed(?:-out)?)"
+    r"|(?:[\w-]*[-_])?(?:(?:old|was|compare(?:-at)?)[-_]?price|price[-_]*(?:old|was|compare))",
+    "raised": r"sup|superscript",
+    "lowered": r"subscript",
+}
+_CLASS = re.compile("|".join(f"(?P<{sign}>{names})" for sign, names in _CLASS_SIGNS.items()), re.IGNORECASE)
+_LONGEST_CLASS = 50
+_SHOWN_WHEN_WIDE = re.compile(rf"(?<!\S)(?:d-{_WIDE}-|{_WIDE}:)(?:inline|block|flex|grid|table|list-item|visible)")
+_STYLES: list[tuple[_Sign, re.Pattern[str]]] = [
+    ("unseen", re.compile(r"mso-list:ignore|mso-hide:all|(?:left|text-indent):-\d{4}|clip:rect\([01]")),
+    ("hidden", re.compile(r"display:none|visibility:hidden")),
+    ("icon", re.compile(r"font-family:[^;]*(?:icons|material|awesome)")),
+    ("struck", re.compile(r"line-through")),
+    ("raised", re.compile(r"vertical-align:super")),
+    ("lowered", re.compile(r"vertical-align:sub")),
+]
+_LIGATURE = re.compile(r"[a-z][a-z0-9_-]+")
+_JUMP_MARK = re.compile(r"[¶#§↑^*†‡🔗]|↩\ufe0e?|\[\w{1,3}\]|[¹²³⁰⁴-⁹]+")
+_ROW_TAGS = frozenset({"li", "dt", "dd", "ul", "ol", "dl"})
+_CARD_TAGS = frozenset({"div", "p", "article", "tr"})
+_SHOW_MORE = re.compile(
+    r"\W*(?:(?:show|see|view|load|display)\b.*\b(?:more|all|rest)\b|(?:\d+ )?more\W*$|expand"
+    r"|(?:ver|veja|mostrar|carregar|cargar|voir|afficher|mostra|toon)\b.*\b(?:mais|más|tod[oa]s?|tudo|plus|tout|più|tutt|meer)"
+    r"|(?:mehr|alle|weitere)\b.*(?:zeigen|laden)|показать|もっと|さらに|更多|查看更多|더 ?보기)",
+    re.IGNORECASE,
+)
+
+
+def role_of(node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
+    """None for the common element, whose text is read as it stands."""
+    sign = TAG_SIGNS.get(tag)
+    if "class" in attributes and sign != "unseen":
+        sign = _class_sign(attributes["class"] or "") or sign
+    if "style" in attributes and sign != "unseen" and sign != "hidden":
+        sign = _style_sign(attributes["style"] or "") or sign
+    if "hidden" in attributes and sign != "unseen" and attributes["hidden"] != "until-found":
+        sign = "hidden"
+    if sign or "role" in attributes or "aria-hidden" in attributes:
+        return _confirmed(sign, node, tag, attributes)
+    if tag == "a" and (attributes.get("href") or "")[:1] == "#" and _JUMP_MARK.fullmatch(node.text().strip()):
+        return "unseen"
+    return None
+
+
+def _confirmed(sign: _Sign | None, node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
+    if sign == "hidden":
+        return None if _is_folded(node, tag) else "unseen"
+    if sign == "raised":
+        return "unseen" if is_footnote_mark(node) else sign
+    if sign == "rendering":
+        return "unseen" if any(near.tag == "script" for near in _elements_after(node, 1)) else "formula"
+    if tag == "script" and (attributes.get("type") or "").startswith("math/tex"):
+        return "formula"
+    if attributes.get("role") == "img" and (tag == "svg" or not (sign == "unseen" or node.text().strip())):
+        return "image"
+    if sign == "icon" or sign is None:
+        is_icon = (sign and (tag == "i" or "style" in attributes)) or (
+            attributes.get("aria-hidden") == "true" and (sign or tag == "i")
+        )
+        if is_icon and _LIGATURE.fullmatch(node.text().strip()):
+            return "unseen"
+        return "image" if tag == "img" else "unseen" if attributes.get("role") == "doc-noteref" else None
+    return sign
+
+
+@lru_cache(maxsize=1 << 12)
+def _class_sign(classes: str) -> _Sign | None:
+    signs = set(map(_word_sign, classes.split()))
+    sign = next(filter(signs.__contains__, _CLASS_SIGNS), None)
+    return None if sign == "hidden" and _SHOWN_WHEN_WIDE.search(classes) else sign
+
+
+@lru_cache(maxsize=1 << 12)
+def _word_sign(word: str) -> str | None:
+    match = _CLASS.fullmatch(word) if len(word) < _LONGEST_CLASS and not word[-2:].isdigit() else None
+    return match.lastgroup if match else None
+
+
+@lru_cache(maxsize=1 << 10)
+def _style_sign(style: str) -> _Sign | None:
+    style = "".join(style.lower().split())
+    return next((sign for sign, pattern in _STYLES if pattern.search(style)), None)
+
+
+def _is_folded(node: LexborNode, tag: str) -> bool:
+    """Whether a hidden element is a row, or holds rows, that a "show more" control nearby would unfold."""
+    parent = node.parent
+    if parent is None or not (tag in _ROW_TAGS or (tag in _CARD_TAGS and parent.tag != "li")):
+        return False
+    near = [*_elements_after(node, 1), *_elements_after(parent, 2)]
+    if (last := parent.last_child) is not None:
+        near.append(last if last.tag != "-text" else last.prev or last)
+    return any(_is_show_more(control) for control in near)
+
+
+def _is_show_more(node: LexborNode) -> bool:
+    parts = list(islice(node.traverse(), 6))
+    return len(parts) < 6 and bool(_SHOW_MORE.match(node.text().strip()[:40]))
+
+
+def _elements_after(node: LexborNode, count: int) -> list[LexborNode]:
+    found: list[LexborNode] = []
+    following = node.next
+    while following is not None and len(found) < count:
+        if following.tag not in ("-text", "-comment", "br"):
+            found.append(following)
+        following = following.next
+    return found
