@@ -99,6 +99,12 @@ class PageInfo:
     language: str | None = None
     license: str | None = None
     fetched_at: datetime | None = None
+    alias: str | None = None
+    """A weaker hash than `page_id`, by which a dataset knows a file that has moved, or an article by its title."""
+    former_id: str | None = None
+    """The `page_id` that datasets of format 1 have for this page, where that is another."""
+    extra: tuple[tuple[str, str], ...] = ()
+    """The user's own fields, as names and values."""
 
 
 class Mark(NamedTuple):

@@ -18,6 +18,7 @@ LOST = ("damaged", "timeout", "crashed")
 
 _INT32_MAX = 2**31 - 1
 _CONFIDENCE_DIGITS = 4
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=datetime.isoformat).encode
 
 
 def table_record(table: Table, run_id: str | None = None) -> Record:
@@ -49,6 +50,10 @@ def table_record(table: Table, run_id: str | None = None) -> Record:
         "columns": [column_record(column) for column in table.columns],
         "segmenter": table.segmenter,
         "confidence": _rounded(table.confidence),
+        "form": candidate.form,
+        "selector": candidate.selector,
+        "context_columns": len(candidate.context[0]) if candidate.context else 0,
+        "extra": dict(page.extra) or None,
     }
 
 
@@ -59,6 +64,7 @@ def column_record(column: Column) -> Record:
         "type": column.type,
         "evidence": column.evidence,
         "confidence": _rounded(column.confidence),
+        "unit": column.unit,
     }
 
 
@@ -86,12 +92,16 @@ def json_line(record: Mapping[str, Any]) -> str:
     if "columns" in record:
         columns = [{**column, "confidence": _rounded(column["confidence"])} for column in record["columns"]]
         record = {**record, "columns": columns, "confidence": _rounded(record["confidence"])}
-    return json.dumps(record, ensure_ascii=False, check_circular=False, default=datetime.isoformat)
+    if isinstance(record.get("extra"), list):
+        record = {**record, "extra": dict(record["extra"])}
+    return _to_json(record)
 
 
 def encode(record: Mapping[str, Any]) -> bytes:
-    """The record as a line of UTF-8 JSON. What UTF-8 cannot hold, such as a stray byte in a file name, becomes `?`."""
-    return json_line(record).encode("utf-8", "replace") + b"\n"
+    """The record as a line for `from_json`. What UTF-8 cannot hold, such as a stray byte of a name, becomes `?`."""
+    if extra := record.get("extra"):
+        record = {**record, "extra": [{"key": key, "value": value} for key, value in dict(extra).items()]}
+    return _to_json(record).encode("utf-8", "replace") + b"\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +131,9 @@ def table_from_record(record: Mapping[str, Any]) -> Table:
         parent=record["parent"],
         lead_in=record["lead_in"],
         positions=None if record["positions"] is None else tuple(record["positions"]),
+        form=record["form"],
+        selector=record["selector"],
+        context=tuple(spans[: record["context_columns"]] for spans in cells) if record["context_columns"] else (),
     )
     columns = [Column(**{**column, "confidence": _rounded(column["confidence"])}) for column in record["columns"]]
     return Table(_page_info(record), candidate, cells, columns, record["segmenter"], _rounded(record["confidence"]))
@@ -132,6 +145,7 @@ def _page_info(record: Mapping[str, Any]) -> PageInfo:
         **{name: record[name] for name in ("page_id", "revision", "source", "url", "doc_id", "language", "license")},
         title=record["page_title"],
         fetched_at=datetime.fromisoformat(fetched_at) if isinstance(fetched_at, str) else fetched_at,
+        extra=tuple(dict(record["extra"] or ()).items()),
     )
 
 

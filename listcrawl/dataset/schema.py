@@ -10,8 +10,17 @@ _METADATA = {FORMAT_KEY: str(FORMAT_VERSION).encode()}
 _TEXT = pa.string()
 _TIME = pa.timestamp("us", "UTC")
 _COLUMN = pa.struct(
-    [("name", _TEXT), ("concept", _TEXT), ("type", _TEXT), ("evidence", _TEXT), ("confidence", pa.float32())]
+    [
+        ("name", _TEXT),
+        ("concept", _TEXT),
+        ("type", _TEXT),
+        ("evidence", _TEXT),
+        ("confidence", pa.float32()),
+        ("unit", _TEXT),
+    ]
 )
+PAIRS = pa.list_(pa.struct([("key", _TEXT), ("value", _TEXT)]))
+"""A map, for readers that know none."""
 
 TABLES = pa.schema(
     [
@@ -40,6 +49,10 @@ TABLES = pa.schema(
         ("columns", pa.list_(_COLUMN)),
         ("segmenter", _TEXT),
         ("confidence", pa.float32()),
+        ("form", _TEXT),
+        ("selector", _TEXT),
+        ("context_columns", pa.int32()),
+        ("extra", pa.map_(_TEXT, _TEXT)),
     ],
     metadata=_METADATA,
 )
@@ -64,6 +77,15 @@ PAGES = pa.schema(
 
 def from_json(lines: bytes, schema: pa.Schema) -> pa.Table:
     """Lines of JSON as a table. Unlike Arrow's reader of Python objects, this frees the GIL and loads no pandas."""
+    if (at := schema.get_field_index("extra")) < 0:
+        return _parse(lines, schema)
+    table = _parse(lines, schema.set(at, pa.field("extra", PAIRS)))
+    pairs = table["extra"].combine_chunks()
+    extra = pa.MapArray.from_arrays(pairs.offsets, *pairs.values.flatten(), mask=pairs.is_null())
+    return table.set_column(at, schema.field(at), extra)
+
+
+def _parse(lines: bytes, schema: pa.Schema) -> pa.Table:
     return pyarrow.json.read_json(
         pa.BufferReader(lines),
         read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),

@@ -35,6 +35,18 @@ def test_a_table_is_the_same_after_a_trip_through_parquet_or_json(tmp_path):
     assert table_from_record(stored) == table_from_record(json.loads(line)) == one.tables[0]
 
 
+def test_forms_context_units_and_the_users_fields_are_stored(tmp_path):
+    plain = table(replace(page("a").page, extra=(("shop", "Cais"), ("aisle", "7"))))
+    context = tuple(spans[:1] for spans in plain.cells)
+    candidate = replace(plain.candidate, form="cards", selector="#films > div", context=context)
+    rich = replace(plain, candidate=candidate, columns=[replace(plain.columns[0], unit="EUR"), plain.columns[1]])
+    run = store(tmp_path, page("b"), replace(page("a"), page=rich.page, tables=(rich,)))
+    without, stored = records(tmp_path)
+    assert (without["extra"], stored["extra"]) == (None, [("shop", "Cais"), ("aisle", "7")])
+    assert json_line(stored) == json_line(table_record(rich, run.id))
+    assert table_from_record(stored) == table_from_record(json.loads(json_line(stored))) == rich
+
+
 def test_content_hash_depends_on_the_text_alone():
     first, second = page("a").tables[0], page("b", "2", tables=2).tables[1]
     changed = replace(first, candidate=replace(first.candidate, rows=(Row("1995 – Maré Alta"), Row("Sem Data"))))
