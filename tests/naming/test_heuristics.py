@@ -1,5 +1,6 @@
 import pytest
 
+from listcrawl import read_lists
 from listcrawl.core.find import parse_page
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import FormQuery, Page, PageEvidence
@@ -152,3 +153,15 @@ def test_global_association_chooses_among_local_candidates(label, lookups):
 
 def test_the_default_takes_an_indexed_header_when_it_is_in_doubt(label, lookups):
     assert named(label(["{zorbite} ({1994})", "{quillite} ({1997})"], lookups=lookups))[0] == ("mineral", "search")
+
+
+def test_the_whole_pipeline_takes_a_label_out_of_the_cells():
+    rows = "<li>Model: Diver X1, Bezel: 42<li>Model: Pilot Z, Bezel: 38<li>Model: Field 3, Bezel: 36"
+    [table] = read_lists(f"<html lang=en><ul>{rows}</ul>")
+    assert [column.name for column in table.columns] == ["model", "bezel"]
+    assert table.rows[0] == ["Diver X1", "42"]
+
+
+def test_births_and_deaths_in_one_column_keep_their_words(label):
+    table = label(["{Ana Lima} (b. {1950})", "{Peter Holm} ({1901–1980})", "{Eva Reis} (died {1920})"])
+    assert [row[1] for row in table.rows] == ["b. 1950", "1901–1980", "died 1920"]

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from listcrawl.core.lookups import NO_LOOKUPS, Corpus, Lookups
 from listcrawl.core.model import CandidateList, Cells, Column, Extraction, PageInfo, Row, Span, Table
 from listcrawl.core.options import SEGMENTERS, Options
+from listcrawl.core.segment.prefixes import without_prefixes
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
 
 _AFTER_CONTEXT = re.compile(r"[)\]]?(?:\s*[:：]|[.,;]?\s*[-–—|•·]?(?=\s)|(?<=\d)[-–—](?=[^\W\d]))?\s*")
@@ -65,4 +66,4 @@ def _beside(context: Cells, cells: Cells) -> Cells:
 
 def _table(page: PageInfo, candidate: CandidateList, split: Segmentation, segmenter: str) -> Table:
     columns = [Column(f"column_{k + 1}") for k in range(len(split.cells[0]))]
-    return Table(page, candidate, split.cells, columns, segmenter, split.confidence, split.kind)
+    return without_prefixes(Table(page, candidate, split.cells, columns, segmenter, split.confidence, split.kind))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from listcrawl.core.model import Row, Span, Table
+from listcrawl.core.vocabulary.lives import marker_of
 from listcrawl.core.vocabulary.names import introduced_by, names_for
 
 RECURRING = 0.6
@@ -16,9 +17,12 @@ LABEL = r"[^\W\d_][^\W_]*(?:[ './-]{1,2}[^\W\d_]+){0,3}\.?"
 _ONLY_LABEL = re.compile(LABEL)
 _LABEL_AND_COLON = re.compile(rf"({LABEL})\s*(?::\s+|：\s*)(?=\S)")
 _OPENING_WORDS = re.compile(r"[^\W\d_]+\.?(?: [^\W\d_]+){0,3} ")
+_SHORT_DATE = re.compile(r".{0,30}\d{3}.{0,30}")
 _AFTER_PREFIX = re.compile(r"s?(?:\s*[:：]\s*|\s+)(?=\S)")
 
 Cell = tuple[Row, Span]
+Spans = tuple[Span | None, ...]
+"""One column's cells, a row each."""
 
 
 def without_prefixes(table: Table) -> Table:
@@ -33,6 +37,7 @@ def without_prefixes(table: Table) -> Table:
     columns = list(zip(*table.cells, strict=True))
     kept = [spans for spans in columns[first:-1] if not _is_label(candidate.rows, spans)] + columns[first:][-1:]
     own = [_stripped(candidate.rows, spans, table.page.title) for spans in (kept if kept[1:] else columns[first:])]
+    own = [_with_lives_settled(table, spans, [*columns[:first], *own[:k]]) for k, spans in enumerate(own)]
     if own == columns[first:]:
         return table
     cells = tuple(zip(*columns[:first], *own, strict=True))
@@ -60,7 +65,7 @@ def prefix_length(value: str, prefix: str) -> int:
     return match.end() if match else 0
 
 
-def _stripped(rows: Sequence[Row], spans: tuple[Span | None, ...], page_title: str | None) -> tuple[Span | None, ...]:
+def _stripped(rows: Sequence[Row], spans: Spans, page_title: str | None) -> Spans:
     prefix = opening_prefix([(row, span) for row, span in zip(rows, spans, strict=True) if span], page_title)
     if not prefix:
         return spans
@@ -68,6 +73,23 @@ def _stripped(rows: Sequence[Row], spans: tuple[Span | None, ...], page_title: s
         span and (span[0] + prefix_length(row.text[span[0] : span[1]], prefix), span[1])
         for row, span in zip(rows, spans, strict=True)
     )
+
+
+def _with_lives_settled(table: Table, spans: Spans, earlier: list[Spans]) -> Spans:
+    """`b.` or `d.` leaves the cells if all of them have it. Else it stays in each, as no one name could say it."""
+    rows = table.candidate.rows
+    filled = [(k, span) for k, span in enumerate(spans) if span]
+    if not any(_SHORT_DATE.fullmatch(rows[k].text, *span) for k, span in filled[:3]):
+        return spans
+    settled, markers = list(spans), {}
+    for k, (start, _) in filled:
+        gap = next((span[1] for column in reversed(earlier) if (span := column[k])), 0)
+        markers[k] = marker_of(rows[k].text, gap, start, table.page.language)
+    is_uniform = len({marker and marker.event for marker in markers.values()}) == 1
+    for k, (start, end) in filled:
+        if (marker := markers[k]) and marker.end < end:
+            settled[k] = (max(start, marker.end) if is_uniform else marker.start, end)
+    return tuple(settled)
 
 
 def _prefix_of(row: Row, span: Span) -> str | None:
@@ -80,8 +102,8 @@ def _prefix_of(row: Row, span: Span) -> str | None:
         for count in range(len(words), 0, -1):
             opening = " ".join(words[:count])
             if (names := introduced_by(opening)) and not text[len(opening) + 1 :][:1].islower():
-                # `since 2001` is not 2001.
-                return None if names[0].key == "since" else opening
+                # `since 2001` is not 2001, and births and deaths have their own rule.
+                return None if names[0].key in ("since", "born", "died") else opening
     return None
 
 
@@ -92,7 +114,7 @@ def _is_in_title(row: Row, start: int, end: int) -> bool:
     )
 
 
-def _is_label(rows: Sequence[Row], spans: tuple[Span | None, ...]) -> bool:
+def _is_label(rows: Sequence[Row], spans: Spans) -> bool:
     """Whether the column is one label over and over, as when `Model: X1` was cut at its colon."""
     label, count = None, 0
     for row, span in zip(rows, spans, strict=True):
