@@ -33,7 +33,7 @@ KINDS: tuple[Kind, ...] = ("record", "plain", "citation", "menu")
 Form = Literal["list", "definitions", "lines", "cards"]
 FORMS: tuple[Form, ...] = ("list", "definitions", "lines", "cards")
 Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "none"]
-MarkKind = Literal["link", "italic", "bold", "small", "code", "struck", "span", "break", "image"]
+MarkKind = Literal["link", "italic", "bold", "small", "code", "formula", "struck", "span", "break", "image"]
 
 Span = tuple[int, int]
 """Where a cell starts and ends in its row's text, in characters."""
@@ -108,7 +108,7 @@ class PageInfo:
 
 
 class Mark(NamedTuple):
-    """Markup over a row's text. A break or an image is empty. `target` is a link's absolute URL."""
+    """Markup over a row's text. A break is empty, as is an image of no value. `target` is a link's full URL."""
 
     kind: MarkKind
     start: int

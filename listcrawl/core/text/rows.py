@@ -111,7 +111,9 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
                 spaced, closed, begun = piece[-1].isspace(), None, None
         elif tag[0] != "-":
             attributes = node.attributes
-            if (attributes or tag in TAG_SIGNS) and (role := role_of(node, tag, attributes)):
+            if "role" in attributes and attributes["role"] in ("list", "listitem"):
+                tag = "ul"
+            elif (attributes or tag in TAG_SIGNS) and (role := role_of(node, tag, attributes)):
                 if (piece_shown := _shown(node, role, text, marks, images)) is not None:
                     if piece_shown:
                         text, spaced = _with_piece(text, piece_shown, role, marks, spaced=spaced), False
@@ -178,7 +180,8 @@ def _with_piece(text: str, piece: str, role: Role, marks: list[Mark], *, spaced:
     words = " ".join(_cleaned(piece).split())
     text += f" {words}" if text and words and (spaced or piece[0] == " ") else words
     if role == "formula" and words:
-        marks.append(Mark("code", len(text) - len(words), len(text)))
+        start = len(text) - len(words)
+        marks += Mark("code", start, len(text)), Mark("formula", start, len(text))
     return text
 
 

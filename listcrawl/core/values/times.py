@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from listcrawl.core.values import locales
+from listcrawl.core.values.amounts import ascii_digits
+
 MONTH_SPELLINGS = {
     "en": "january february march april may june july august september october november december",
     "pt": "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
@@ -34,15 +37,17 @@ MONTHS = {
 }
 
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.?[º°]|-?го|-?е|\.)?"
-_MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"
-_YEAR = r"(?P<year>[1-9][0-9]{2,3})(?: ?г\.?| года?)?"
+_MONTH = r"(?P<month>[^\s\d.,/-]{3,14})\.?"
+_YEAR = r"(?P<year>[1-9][0-9]{2,3})(?: ?[грr]\.?| года?| ро?ку|\.)?"
 _PLAIN_DATES = (
     rf"{_DAY}(?: de | of |[ /-]|(?<=\.)){_MONTH}(?: del? |, |[ /-]){_YEAR}",
     rf"{_MONTH} {_DAY}(?:, ?| ){_YEAR}",
-    r"(?P<year>[1-9][0-9]{3})[-/.年] ?(?P<month>[0-9]{1,2})[-/.月] ?(?P<day>[0-9]{1,2})日?",
+    r"(?P<year>[1-9][0-9]{3}) ?[-/.年년] ?(?P<month>[0-9]{1,2}) ?[-/.月월] ?(?P<day>[0-9]{1,2}) ?[日일.]?",
+    rf"(?P<year>[1-9][0-9]{{3}})\. {_MONTH} (?P<day>[0-9]{{1,2}})\.?",
 )
 _NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?)?"
-_DAY_FIRST = r"(?:pt|es|fr|de|ru|it|nl|pl|ro|uk|cs|da|fi|el|tr|ca|gl|nb|no|id|vi)(?!-us)\b|en-(?:gb|au|nz|ie|in)\b"
+# Years of the Buddhist, Persian and Hijri calendars, and of the Republic of China, in the languages that use them.
+_OTHER_YEARS = {"th": range(2200, 2700), "fa": range(1500), "ar": range(1500), "zh": range(200)}
 
 _CLOCK = r"(?:([0-9]{1,4}):(?=[0-5][0-9]:))?([0-9]{1,4})[:'′’]([0-5][0-9])(?:[.,]([0-9]{1,3}))?(?:[\"″”]|''| ?min\.?)?"
 _AND = r"\.?(?:,| and| e| y| et| und| и)? ?"
@@ -59,37 +64,38 @@ def read_dates(cells: Sequence[str], language: str | None) -> list[date] | None:
     """The cells as whole dates, or None if one is no such date or could be two, like `03/04/2005` in English."""
     if not cells or len(cells[0]) < len("1/1/2000"):
         return None
-    by_day = _read_all(cells, day_first=True)
-    is_numeric = any(re.fullmatch(_NUMERIC_DATE, cell) for cell in (cells if by_day else cells[:50]))
-    by_month = _read_all(cells, day_first=False) if is_numeric else None
+    by_day = _read_all(cells, language, day_first=True)
+    is_numeric = any(re.fullmatch(_NUMERIC_DATE, ascii_digits(cell)) for cell in (cells if by_day else cells[:50]))
+    by_month = _read_all(cells, language, day_first=False) if is_numeric else None
     if not by_day or not by_month or by_day == by_month:
         return by_day or by_month
-    tag = (language or "").lower().replace("_", "-")
-    return by_day if re.match(_DAY_FIRST, tag) else by_month if tag == "en-us" else None
+    return {True: by_day, False: by_month, None: None}[locales.is_day_first(language)]
 
 
-def _read_all(cells: Sequence[str], day_first: bool) -> list[date] | None:
+def _read_all(cells: Sequence[str], language: str | None, day_first: bool) -> list[date] | None:
     dates = []
     for cell in cells:
-        if not (day := read_date(cell, day_first)):
+        day = read_date(cell, day_first, language)
+        if not day or day.year in _OTHER_YEARS.get((language or "")[:2], ()):
             return None
         dates.append(day)
     return dates
 
 
-def read_date(cell: str, day_first: bool = True) -> date | None:
-    text = cell.lower()
+def read_date(cell: str, day_first: bool = True, language: str | None = None) -> date | None:
+    text = ascii_digits(cell.lower())
     if numeric := re.fullmatch(_NUMERIC_DATE, text):
         day, month = numeric.group(1, 3) if day_first else numeric.group(3, 1)
-        return _date(numeric[4], month, day)
+        return _date(numeric[4], month, day, language)
     match = next(filter(None, (re.fullmatch(pattern, text) for pattern in _PLAIN_DATES)), None)
-    return _date(*match.group("year", "month", "day")) if match else None
+    return _date(match["year"], match["month"], match["day"], language) if match else None
 
 
-def _date(year: str, month: str, day: str) -> date | None:
+def _date(year: str, month: str, day: str, language: str | None) -> date | None:
     try:
-        return date(int(year), MONTHS.get(month) or int(month), int(day))
-    except ValueError:
+        number = int(month) if month.isdecimal() else MONTHS.get(month) or locales.months(language)[month]
+        return date(int(year), number, int(day))
+    except (KeyError, ValueError):
         return None
 
 
@@ -97,7 +103,7 @@ def read_durations(cells: Sequence[str], language: str | None = None) -> list[ti
     """The cells as lengths of time. `3:55` is minutes and seconds."""
     durations = []
     for cell in cells:
-        if (duration := _read_duration(cell.lower())) is None:
+        if (duration := _read_duration(ascii_digits(cell.lower()))) is None:
             return None
         durations.append(duration)
     return durations

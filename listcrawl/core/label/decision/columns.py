@@ -3,7 +3,7 @@
 from listcrawl.core.label.evidence.table import Choice, TableEvidence
 from listcrawl.core.model import Column
 from listcrawl.core.text.headers import unique_names
-from listcrawl.core.values.types import ColumnType, infer_type
+from listcrawl.core.values.types import ColumnType, infer_type, unit_of
 from listcrawl.core.vocabulary.formats import are_durations
 from listcrawl.core.vocabulary.names import LANGUAGES
 
@@ -14,9 +14,15 @@ _NOT_LENGTHS = frozenset({"time", "hours", "date", "day", "period", "score"})
 def typed_columns(table: TableEvidence, choices: list[Choice], concepts: list[str]) -> list[Column]:
     names = unique_names([choice.name for choice in choices])
     return [
-        Column(name, concept, _type(table, sample.values, choice), choice.evidence, round(choice.confidence, 3))
+        _column(table, name, concept, sample.values, choice)
         for name, concept, sample, choice in zip(names, concepts, table.samples, choices, strict=True)
     ]
+
+
+def _column(table: TableEvidence, name: str, concept: str, values: list[str], choice: Choice) -> Column:
+    kind = _type(table, values, choice)
+    unit = unit_of(values, kind, table.declared)
+    return Column(name, concept, kind, choice.evidence, round(choice.confidence, 3), unit)
 
 
 def _type(table: TableEvidence, values: list[str], choice: Choice) -> ColumnType:
