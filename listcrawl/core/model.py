@@ -84,6 +84,12 @@ class Page:
     detail: str | None = None
     truncated: bool = False
     """Whether the body is known to end before the page did."""
+    base_url: str | None = None
+    """What the page's links are relative to, where that is not its URL."""
+    alias: str | None = None
+    """For a page that is known only by its file, what it keeps when that file is moved."""
+    former_id: str | None = None
+    """The `page_id` that datasets of format 1 have for this page, where that is another."""
 
 
 @dataclass(frozen=True, slots=True)

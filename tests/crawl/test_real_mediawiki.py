@@ -22,7 +22,7 @@ def test_a_wiki_is_crawled_once_and_then_only_what_changed(crawl, output, mediaw
     assert table["rows"][0] == ["1953", "Maré Alta", "Rui Prado"]
     assert (table["section"], table["language"], table["source"]) == (["Filmografia"], "pt", "wikipedia_random")
     assert table["url"] == f"{mediawiki.url}/wiki/Atriz_3"
-    assert table["license"] == "https://creativecommons.org/licenses/by-sa/4.0/"
+    assert table["license"] == "CC-BY-SA-4.0"
     assert table["revision"].isdigit() and table["doc_id"].isdigit()
 
     mediawiki.edit("Atriz 2", filmography(22))

@@ -1,6 +1,7 @@
 """A page as a whole: its tree, and what is stored about it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,7 +10,7 @@ from listcrawl.core.find.decode import decode
 from listcrawl.core.find.limits import check_limits
 from listcrawl.core.find.metadata import Metadata
 from listcrawl.core.hashing import digest
-from listcrawl.core.identity import article_of, identify
+from listcrawl.core.identity import alias_of, article_of, identify
 from listcrawl.core.model import Extraction, Page, PageInfo, Status
 
 
@@ -25,17 +26,19 @@ def parse_html(page: Page) -> LexborHTMLParser:
 def page_info(page: Page, metadata: Metadata, text_revision: Callable[[], str]) -> PageInfo:
     """`text_revision` is asked only if the page states no revision of its own."""
     page_id, revision = identify(page)
-    article = article_of(page) if page.doc_id is None else None
+    article = article_of(page)
     return PageInfo(
         page_id=page_id,
         revision=revision or text_revision(),
         source=page.source,
         url=metadata.url,
-        doc_id=article.id if article else page.doc_id,
+        doc_id=article.id if article and page.doc_id is None else page.doc_id,
         title=metadata.title,
         language=metadata.language,
         license=metadata.license,
         fetched_at=page.fetched_at,
+        alias=alias_of(page, article),
+        former_id=page.former_id,
     )
 
 
@@ -43,4 +46,5 @@ def refused(page: Page, status: Status, detail: str | None) -> Extraction:
     """The record of a page that could not be read."""
     page_id, revision = identify(page)
     info = PageInfo(page_id, revision or digest(status), page.source, page.url, page.doc_id, fetched_at=page.fetched_at)
+    info = replace(info, alias=alias_of(page, article_of(page)), former_id=page.former_id)
     return Extraction(info, status, detail)

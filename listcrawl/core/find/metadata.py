@@ -5,10 +5,17 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from listcrawl.core.licenses import spdx
 from listcrawl.core.model import Page
 from listcrawl.core.text.rows import absolute_url, read_row
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+# Internet Explorer and Chrome write the first form, and the SingleFile extension the second.
+_SAVED_FROM = re.compile(
+    rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(https?://\S+?)(?:\s|-->)"
+)
+_NOTE_BYTES = 4096
 _WIKIPEDIA = re.compile(r"https?://([a-z]{2,3})(?:\.m)?\.wikipedia\.org/")
 
 
@@ -22,15 +29,23 @@ class Metadata(NamedTuple):
 
 def read_metadata(tree: LexborHTMLParser, page: Page) -> Metadata:
     """The source's word counts before the page's own."""
-    links = _head_links(tree.head, page.url)
-    url = page.url or links.get("canonical") or links.get("dc:isversionof")
+    address = page.url or _saved_from(page.body)
+    links = _head_links(tree.head, address)
+    url = address or links.get("canonical") or links.get("dc:isversionof")
+    license = page.license or links.get("license") or links.get("copyright")
     return Metadata(
         url=url,
-        base_url=links.get("base") or url,
+        base_url=links.get("base") or page.base_url or url,
         title=page.title or _title(tree),
         language=_language_tag(page.language) or _language(tree, url),
-        license=page.license or links.get("license") or links.get("copyright"),
+        license=spdx(license) if license else None,
     )
+
+
+def _saved_from(body: bytes) -> str | None:
+    """The address that a browser has noted in a page that it saved."""
+    note = _SAVED_FROM.search(body, 0, _NOTE_BYTES)
+    return note[1].decode("utf-8", "replace") if note else None
 
 
 def _head_links(head: LexborNode | None, url: str | None) -> dict[str, str]:
@@ -41,7 +56,8 @@ def _head_links(head: LexborNode | None, url: str | None) -> dict[str, str]:
         if relation in ("base", "canonical", "dc:isversionof", "license", "copyright") and attributes.get("href"):
             # A saved page has no address, and its protocol-relative links still need a scheme.
             href = attributes["href"] or ""
-            if target := absolute_url(href, url or ("https:" + href if href.startswith("//") else None)):
+            target = absolute_url(href, url or ("https:" + href if href.startswith("//") else None))
+            if target and _WEB_ADDRESS.match(target):
                 links.setdefault(relation, target)
     return links
 
