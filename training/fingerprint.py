@@ -23,9 +23,7 @@ PROBES = (
         (
             Row("1994 – Quiet Harbour (dir. Ana Reis), $2,500", (Mark("italic", 7, 20), Mark("link", 27, 35, "a"))),
             Row('1997–99 – "Low Tide: Part II" (with O\'Neill) [3:55]', (Mark("bold", 0, 7), Mark("small", 30, 44))),
-            Row(
-                "? – Drift, a film that was made over many long years and never shown; 12.5%", (Mark("break", 11, 11),)
-            ),
+            Row("? – Drift, a film that was made over long years and never shown; 12.5%", (Mark("break", 11, 11),)),
             Row("March 3, 2001 – Salt Road | www.example.org/salt", (Mark("image", 0, 0), Mark("code", 28, 48))),
         ),
         section=("Career", "Films and plays"),

@@ -11,11 +11,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from listcrawl.core.segment.auto.lattice import SAME_COLUMN
+from training.cache import cached, store
 from training.segment.batches import IGNORED, Encoded, Targets, batches
+from training.segment.courses import Course
 from training.segment.model import Model, Outputs
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
+
+Weights = dict[str, Tensor]
+_LOSS_WEIGHTS = torch.tensor([1.0, 0.25, 0.25, 0.1])
 
 
 class Muon(torch.optim.Optimizer):
@@ -35,37 +40,49 @@ class Muon(torch.optim.Optimizer):
 
 
 def fit(
-    model: Model, vocabulary: np.ndarray, draw: Callable[[Random], list[Encoded]], epochs: int, rate: float, seed: int
-) -> None:
-    """Train on a fresh draw of samples in each epoch, with a rate that warms up and then falls to nothing."""
-    random = Random(seed)
-    torch.manual_seed(seed)
-    named = dict(model.named_parameters())
-    matrices = [
-        named.pop(name) for name in list(named) if name.startswith(("layers", "last")) and named[name].ndim == 2
-    ]
-    optimisers = [
-        Muon(matrices, rate, 0.1),
-        torch.optim.AdamW(named.values(), rate, (0.9, 0.98), weight_decay=0.1, fused=True),
-    ]
-    model.train()
-    for epoch in range(epochs):
-        started, samples = time.process_time(), draw(random)
+    name: str, key: str, model: Model, vocabulary: np.ndarray, course: Course, draw: Callable[[Random], list[Encoded]]
+) -> Weights:
+    """Train on a fresh draw of samples in each epoch. Each epoch is stored, and a run with the same key resumes."""
+    optimisers = _optimisers(model)
+    parts = (model, *optimisers)
+    finished, states = cached(name, key, lambda: (0, [part.state_dict() for part in parts]))
+    for part, state in zip(parts, states, strict=True):
+        part.load_state_dict(state)
+    for epoch in range(finished, course.epochs):
+        started, random = time.process_time(), Random(f"{name} {epoch}")
+        model.seed_dropout(random.getrandbits(32))
+        samples = draw(random)
         done, totals = 0, torch.zeros(4)
         for steps, (inputs, targets) in enumerate(batches(samples, vocabulary, random), 1):
             done += len(targets.kinds)
-            elapsed = epoch + done / len(samples)
             losses = _losses(model(inputs), targets)
-            model.zero_grad()
-            (losses @ torch.tensor([1.0, 0.25, 0.25, 0.1])).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            for optimiser in optimisers:
-                optimiser.param_groups[0]["lr"] = rate * min(elapsed * 3, 1, (1 - elapsed / epochs) * 1.5 + 0.01)
-                optimiser.step()
+            _step(model, optimisers, losses @ _LOSS_WEIGHTS, _rate(course, epoch + done / len(samples)))
             totals += (losses.detach() - totals) / steps
-        seconds = time.process_time() - started
-        print(f"epoch {epoch + 1} of {epochs}: losses {totals.numpy().round(3)}, {seconds:.0f} s", file=sys.stderr)
-    model.eval()
+        store(name, key, (epoch + 1, [part.state_dict() for part in parts]))
+        progress = f"{name}, epoch {epoch + 1} of {course.epochs}"
+        print(f"{progress}: losses {totals.numpy().round(3)}, {time.process_time() - started:.0f} s", file=sys.stderr)
+    return model.state_dict()
+
+
+def _rate(course: Course, epoch: float) -> float:
+    """The rate warms up, holds, and then falls to nothing."""
+    return course.rate * min(epoch * 3, 1, (1 - epoch / course.epochs) * 1.5 + 0.01)
+
+
+def _optimisers(model: Model) -> list[torch.optim.Optimizer]:
+    named = dict(model.named_parameters())
+    inner = [name for name in named if name.startswith(("layers", "last")) and named[name].ndim == 2]
+    matrices = [named.pop(name) for name in inner]
+    return [Muon(matrices, 0, 0.1), torch.optim.AdamW(named.values(), 0, (0.9, 0.98), weight_decay=0.1, fused=True)]
+
+
+def _step(model: Model, optimisers: list[torch.optim.Optimizer], loss: Tensor, rate: float) -> None:
+    model.zero_grad()
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+    for optimiser in optimisers:
+        optimiser.param_groups[0]["lr"] = rate
+        optimiser.step()
 
 
 def _losses(outputs: Outputs, targets: Targets) -> Tensor:

@@ -98,6 +98,10 @@ class Model(nn.Module):
             if not name.startswith(("concepts", "rewritten"))
         }
 
+    def seed_dropout(self, seed: int) -> None:
+        torch.manual_seed(seed)
+        self._noise = np.random.default_rng(seed)
+
     def _drop(self, state: Tensor) -> Tensor:
         if not self.training:
             return state

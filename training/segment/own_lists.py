@@ -7,7 +7,6 @@ A list of another kind (`plain`, `citation`, `menu`) has no columns and no cells
 """
 
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,7 +35,7 @@ def read_written(path: Path) -> Iterator[WrittenList]:
         try:
             yield _written_list(*filter(None, block.splitlines()))
         except (ValueError, IndexError, KeyError) as error:
-            print(f"{path.name}: skipped {block.splitlines()[0][:90]!r}: {error!r}", file=sys.stderr)
+            raise SystemExit(f"{path.name}, at {block.splitlines()[0][:90]!r}: {error!r}") from None
 
 
 def _written_list(head: str, *lines: str) -> WrittenList:

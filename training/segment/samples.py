@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -11,10 +12,14 @@ from listcrawl.core.find import parse_html
 from listcrawl.core.model import CandidateList, Cells, Mark, Row
 from listcrawl.core.text.rows import read_row
 from listcrawl.sources import read_file
+from training.cache import cached, code_hash
+from training.labels import LABELLED_ROWS
 from training.paths import SHARED
-from training.segment.examples import LABELLED_ROWS, Example
+from training.segment.examples import READING_CODE, Example
 from training.segment.writing import Grid, Style, restyled, written
 
+DEVELOPMENT_TABLES = 150
+"""The corpus's first tables are not trained on, and serve to choose settings without touching ../shared/joined."""
 _JOINING_WORDS = re.compile(r"\W*?\s\(?([^\W\d]+(?: [^\W\d]+){0,2}[.:]?) ")
 _USUAL_CONCEPTS = ("organization", "person", "place", "year", "category")
 
@@ -56,11 +61,11 @@ class Labelled:
             chosen = random.sample(rows[:LABELLED_ROWS], min(len(rows), random.randint(3, LABELLED_ROWS)))
             return Sample(replace(example.candidate, rows=tuple(chosen)), kind=example.kind)
         count, concepts = len(example.cells), _concepts(example)
-        order = random.sample(range(count), min(count, random.choice([2, 3, 4, 5, 6, 8, 8, 8])))
+        order = random.sample(range(count), min(count, random.choice([2, 3, 4, 5, 6, 8, 8, 12])))
         unlabelled = rows[count:] if len(order) == count and random.random() < 0.4 else []
         rows, cells = [rows[k] for k in order] + unlabelled, [example.cells[k] for k in order]
         kind = "record" if 2 * sum(sum(map(bool, row)) > 1 for row in cells) >= len(cells) else None
-        if random.random() < 0.2:
+        if random.random() < 0.12:
             grid = _grid(example)
             return self._restyled([grid[k] for k in order], concepts, example, random)
         if random.random() < 0.15:
@@ -126,8 +131,17 @@ class Labelled:
         return Sample(CandidateList(0, tuple(rows)), tuple(cells), None, concepts, rewritten=random.random() < 0.8)
 
 
+def training_tables() -> list[Grid]:
+    return read_tables()[DEVELOPMENT_TABLES:]
+
+
+@cache
 def read_tables() -> list[Grid]:
     """The bodies of the corpus's tables."""
+    return cached("tables", code_hash(*READING_CODE, "training/segment/samples.py"), _read_tables)
+
+
+def _read_tables() -> list[Grid]:
     grids = []
     for page in read_file(str(SHARED / "corpus/tables.warc.gz")):
         rows = [[read_row(cell) for cell in row.css("td")] for row in parse_html(page).css("tr")[1:200]]

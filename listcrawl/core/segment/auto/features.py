@@ -13,7 +13,7 @@ from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.lexical import GAP_FIELDS, WORD_FIELDS, describe_gap, describe_word, feature
 from listcrawl.core.text.tokens import PLACEHOLDERS
 
-_MARK_BITS = {"link": 1, "italic": 2, "bold": 4, "small": 8, "code": 16, "span": 32}
+_MARK_BITS = {"link": 1, "italic": 2, "bold": 4, "small": 8, "code": 16, "span": 32, "struck": 32}
 _BREAK, _IMAGE = 1, 2
 _WORDS = re.compile(r"[^\W\d_]+")
 _KEY_SPACE = 2039
@@ -88,8 +88,8 @@ def context_features(candidate: CandidateList) -> list[int]:
 def _words_and_gaps(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> tuple[Ints, Ints]:
     """Field × token. A lone dash is a token, and also a part of the gap before the next word."""
     described = []
-    for (text, _), spans in zip(rows, tokens, strict=True):
-        after = 0
+    for row, spans in zip(rows, tokens, strict=True):
+        text, after = _without_images(row), 0
         for start, end in spans:
             described.append(describe_word(text[start:end]))
             described.append(describe_gap(text[after:start]) if after else describe_gap(text[:start], "^"))
@@ -98,6 +98,15 @@ def _words_and_gaps(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> tuple[
         described += describe_word(""), describe_gap(text[after:], "$")
     fields = np.frombuffer(b"".join(described), np.int64).reshape(-1, WORD_FIELDS + GAP_FIELDS).T
     return fields[:WORD_FIELDS], fields[WORD_FIELDS:]
+
+
+def _without_images(row: Row) -> str:
+    """An image's text is no token, and must not hide the signs of the gap that it is in."""
+    text = row.text
+    for kind, start, end, _ in row.marks:
+        if kind == "image" and start < end:
+            text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _markup(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> Ints:

@@ -1,0 +1,121 @@
+"""Trains the segmenter's network: one for each fold of the gold set, and one on everything for the release.
+
+A base network learns from the lists that share no page or site with the gold set. Each fold's network continues from
+it with the other four folds, so none has seen its own. The release continues from the mean of their weights.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import numpy as np
+import torch
+
+from listcrawl.core.hashing import digest
+from listcrawl.core.segment.auto.features import context_features
+from training.cache import cached, code_hash
+from training.fingerprint import network_fingerprint
+from training.labels import LABELLED_ROWS
+from training.paths import FOLDS
+from training.segment.batches import Encoded, choose_vocabulary, encode
+from training.segment.courses import BASE, FOLD, RELEASE, Course
+from training.segment.examples import load_examples
+from training.segment.fitting import Weights, fit
+from training.segment.model import Model
+from training.segment.samples import Labelled, Sample, joined, punctuated, training_tables
+
+_CODE = [f"training/segment/{name}.py" for name in ("networks", "fitting", "model", "batches", "samples", "writing")]
+
+
+def network_arrays(fold: int | None) -> dict[str, np.ndarray]:
+    """The network that has not seen the fold; with None, the released one."""
+    model = _model(_release() if fold is None else _fold(fold))
+    return {**model.arrays(), "vocabulary": _vocabulary(), "fingerprint": np.array(network_fingerprint())}
+
+
+def _base() -> Weights:
+    far = Labelled([example for example in load_examples() if not example.near_gold])
+    return fit("base", _key(BASE), _model(), _vocabulary(), BASE, lambda r: _encoded(_lists(far, r), _tables(far, r)))
+
+
+def _fold(fold: int) -> Weights:
+    return _continued(f"fold-{fold}", _base(), fold, BASE, FOLD)
+
+
+def _release() -> Weights:
+    folds = [_fold(fold) for fold in FOLDS]
+    mean = {name: torch.stack([weights[name] for weights in folds]).mean(0) for name in folds[0]}
+    return _continued("release", mean, None, BASE, FOLD, RELEASE)
+
+
+def _continued(name: str, start: Weights, fold: int | None, *courses: Course) -> Weights:
+    """Each epoch has all lists near the gold set but the fold's, and a share of the rest. Its course is the last."""
+    share = courses[-1].share
+    near = Labelled([example for example in load_examples() if example.near_gold and example.fold != fold])
+    far = Labelled([example for example in load_examples() if not example.near_gold])
+
+    def draw(random: Random) -> list[Encoded]:
+        tables = (_tables(labelled, random, share * 0.6) for labelled in (near, far))
+        return _encoded(_lists(near, random), _lists(far, random, share), *tables)
+
+    return fit(name, _key(*courses), _model(start), _vocabulary(), courses[-1], draw)
+
+
+def _lists(labelled: Labelled, random: Random, share: float = 1) -> list[Sample]:
+    """One epoch's samples from a share of the labelled lists."""
+    records, others = labelled.records, labelled.others
+    varied = random.sample(records, round(share * len(records))) + random.sample(others, round(share * len(others) / 2))
+    crossed = random.sample(records, round(share * len(records) / 7))
+    return [*(labelled.varied(one, random) for one in varied), *(labelled.crossed(one, random) for one in crossed)]
+
+
+def _tables(labelled: Labelled, random: Random, share: float = 1) -> list[Sample]:
+    """One epoch's samples that are written from grids of cells, most with no separators."""
+    tables = training_tables()
+    makers = (
+        (250, lambda: labelled.placed(joined(random.choice(tables), random), "record", random)),
+        (600, lambda: labelled.placed(joined(random.choice(tables), random), None, random)),
+        (250, lambda: labelled.spaced(random)),
+        (120, lambda: labelled.assembled(random)),
+        (120, lambda: punctuated(random.choice(tables), random)),
+        (250, lambda: labelled.single(tables, random)),
+    )
+    return [make() for count, make in makers for _ in range(round(share * count))]
+
+
+def _encoded(*samples: Iterable[Sample]) -> list[Encoded]:
+    return [encode(sample) for some in samples for sample in some if sample.candidate.rows]
+
+
+def _model(weights: Weights | None = None) -> Model:
+    torch.manual_seed(0)
+    model = Model(len(_vocabulary()))
+    if weights:
+        model.load_state_dict(weights)
+    return model
+
+
+@cache
+def _vocabulary() -> np.ndarray:
+    def choose() -> np.ndarray:
+        lists, random = (example.candidate for example in load_examples() if not example.is_gold), Random(0)
+        labelled = (Sample(replace(one, rows=one.rows[:LABELLED_ROWS])) for one in lists)
+        return choose_vocabulary(_encoded(labelled, (joined(grid, random) for grid in training_tables())))
+
+    return cached("vocabulary", _key(), choose)
+
+
+def _key(*courses: Course) -> str:
+    return digest(_inputs_hash(), repr(courses))
+
+
+@cache
+def _inputs_hash() -> str:
+    """A hash of all that the networks learn from, and of how they do."""
+    lists = [
+        (e.fold, e.near_gold, e.kind, e.cells, e.page.language, e.label.get("columns"), context_features(e.candidate))
+        for e in load_examples()
+    ]
+    rows = [example.candidate.rows[:16] for example in load_examples()]
+    return digest(repr((lists, rows, training_tables())), network_fingerprint(), code_hash(*_CODE))
