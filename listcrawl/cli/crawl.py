@@ -13,8 +13,8 @@ def command(arguments: tuple[str, ...]) -> None:
       wikipedia_random  lang=pt, wiki=URL, via=api|link
       wt10g             path=PATH, order=sequential|random, seed=N
       site              url=URL, follow=REGEX, queries=FILE
-    Each also takes max_tables=N and max_pages=N. Only wikipedia_random has a
-    limit by default, of 50 tables, and 0 lifts it.
+    Each also takes max_tables=N and max_pages=N. By default wikipedia_random
+    stops at 50 tables and site at 1,000 pages; 0 lifts a limit.
 
     \b
     Settings (-s, or the environment):
@@ -23,11 +23,12 @@ def command(arguments: tuple[str, ...]) -> None:
       LISTCRAWL_WORKERS   worker processes for wt10g (one for each core)
       LISTCRAWL_ARCHIVE   1 to keep fetched pages as WARC too
       LISTCRAWL_MAX_LOST  fail if a larger share of the pages is lost (0.5)
+      LISTCRAWL_PATIENCE  seconds to wait for a host that is failing (600)
     The options of `listcrawl extract` are settings too: LISTCRAWL_MIN_ROWS.
 
     \b
     Example:
-      listcrawl crawl wikipedia_random -a lang=en -s LISTCRAWL_CONTACT=you@example.org
+      listcrawl crawl wikipedia_random -a lang=en -s LISTCRAWL_CONTACT=YOUR_EMAIL
     """
     from scrapy.cmdline import execute
     from scrapy.settings import Settings

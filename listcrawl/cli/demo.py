@@ -38,7 +38,7 @@ def command() -> None:
 def _crawl(wiki: str, folder: Path) -> int:
     """The command that a user would run, in a process that has none of the user's settings."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LISTCRAWL_")}
-    settings = {"LISTCRAWL_OUTPUT": folder, "LISTCRAWL_CONTACT": "demo", "HTTPPROXY_ENABLED": False}
+    settings = {"LISTCRAWL_OUTPUT": folder, "HTTPPROXY_ENABLED": False}
     crawl = [
         "crawl",
         "wikipedia_random",

@@ -1,19 +1,20 @@
 """The inside of a worker process. `worker.Worker` starts it, and watches its position."""
 
+import faulthandler
 import gc
 import mmap
+import os
 import pickle
-import select
 import signal
-import socket
 import sys
 import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from io import BufferedRWPair
 from pathlib import Path
-from typing import Any
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, Any
 
 from listcrawl.collect.jobs import Job, Reply, Task, in_lockstep, page_jobs
 from listcrawl.core.errors import ListcrawlError
@@ -22,20 +23,23 @@ from listcrawl.core.model import Page, Status
 Verdicts = Mapping[int, tuple[Status, str]]
 """The pages of a job, by position, that hung or crashed an earlier worker."""
 
-IDLE_SECONDS = 120
+PATIENCE_SECONDS = 120.0
+"""The longest that a worker may stand still outside a page, and the longest that it waits for a job."""
 # A small file that proves to hold much work goes back to the run, which shares its other pages among all workers.
 _FILE_JOB_SECONDS = 10
 _FILE_JOB_BYTES = 64 * 1024 * 1024
-_PR_SET_PDEATHSIG = 1
+_HEARTBEAT_SECONDS = 1.0
 
 
 class Position:
-    """How far a worker is in its job, in shared memory, which outlives a crash and costs no system call to write."""
+    """How far a worker is in its job, in a mapped file, which outlives a crash and costs no system call to write."""
 
     SIZE = 8
 
-    def __init__(self, descriptor: int) -> None:
-        self._cell = memoryview(mmap.mmap(descriptor, self.SIZE)).cast("q")
+    def __init__(self, path: str | Path) -> None:
+        with Path(path).open("r+b") as file:
+            self._memory = mmap.mmap(file.fileno(), self.SIZE)
+        self._cell = memoryview(self._memory).cast("q")
 
     @property
     def step(self) -> int:
@@ -52,32 +56,64 @@ class Position:
     def within(self, page: int) -> None:
         self._cell[0] = 2 * page + 1
 
+    def close(self) -> None:
+        self._cell.release()
+        self._memory.close()
 
-def send(stream: BufferedRWPair, message: object) -> None:
+
+def send(stream: IO[bytes], message: object) -> None:
     pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
     stream.flush()
 
 
 def main() -> None:
-    _die_with_parent()
-    connection, position = socket.socket(fileno=int(sys.argv[1])), Position(int(sys.argv[2]))
-    connection.setblocking(True)
-    with suppress(EOFError, ConnectionError, pickle.UnpicklingError), connection.makefile("rwb") as stream:
-        try:
-            _serve(connection, stream, position)
-        except ListcrawlError as error:
-            send(stream, ListcrawlError(str(error)))
-
-
-def _serve(connection: socket.socket, stream: BufferedRWPair, position: Position) -> None:
-    task, timeout = _prepare(pickle.load(stream))
-    send(stream, None)
-    requests = select.poll()
-    requests.register(connection, select.POLLIN)
+    # The run decides when a worker stops, also where a service manager signals every process at once.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    position, requests = Position(sys.argv[1]), SimpleQueue[bytes]()
+    with suppress(PermissionError):  # Windows keeps a mapped file, and the run removes it later.
+        Path(sys.argv[1]).unlink()
+    Thread(target=_listen, args=(_take_over(0, "rb"), requests), daemon=True).start()
     # Leaving when idle frees a Dask worker's memory after its client was killed.
-    while requests.poll(IDLE_SECONDS * 1000):
-        job, verdicts = pickle.load(stream)
-        send(stream, _do(task, job, verdicts, position, timeout))
+    with suppress(Empty, ConnectionError), _take_over(1, "wb") as replies:
+        try:
+            _serve(requests, replies, position)
+        except ListcrawlError as error:
+            send(replies, ListcrawlError(str(error)))
+    os._exit(0)
+
+
+def _take_over(descriptor: int, mode: str) -> IO[bytes]:
+    """A standard stream for our messages alone, out of the reach of any library that prints."""
+    stream = os.fdopen(os.dup(descriptor), mode)
+    os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    return stream
+
+
+def _listen(pipe: IO[bytes], requests: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the run ends, and the worker ends with it."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(0)
+
+
+def _keep_alive(timeout: float) -> None:
+    """Code that hangs in C stops every Python thread, `_listen` too. The fault handler's thread then ends us."""
+    with Path(os.devnull).open("w") as nowhere:
+        while True:
+            faulthandler.dump_traceback_later(2 * timeout + 5 * _HEARTBEAT_SECONDS, exit=True, file=nowhere)
+            time.sleep(_HEARTBEAT_SECONDS)
+
+
+def _serve(requests: SimpleQueue[bytes], replies: IO[bytes], position: Position) -> None:
+    task, timeout = _prepare(requests.get())
+    Thread(target=_keep_alive, args=(timeout,), daemon=True).start()
+    send(replies, None)
+    while True:
+        job, verdicts = pickle.loads(requests.get(timeout=PATIENCE_SECONDS))
+        send(replies, _do(task, job, verdicts, position))
 
 
 def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
@@ -92,16 +128,9 @@ def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
     return task, timeout
 
 
-def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position, timeout: float) -> Reply[Any]:
+def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position) -> Reply[Any]:
     results: list[Any] = []
     lots, size, deadline = page_jobs(job), 0, time.monotonic() + _FILE_JOB_SECONDS
-
-    def turn_to(at: int) -> None:
-        position.within(at)
-        if sys.platform != "linux":
-            # Here nothing else would end a hung worker whose parent was killed.
-            signal.setitimer(signal.ITIMER_PROF, 2 * timeout)
-
     while True:
         done = len(results)
         position.before(done)
@@ -115,7 +144,7 @@ def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position, timeo
             return Reply(results, whole=False)
         size += lot.size
         work = {at: _read(task, page, verdicts.get(at)) for at, page in enumerate(lot.pages, done)}
-        results += in_lockstep(work, turn_to)
+        results += in_lockstep(work, position.within)
 
 
 def _read(task: Task[Any], page: Page, verdict: tuple[Status, str] | None) -> Iterator[Any]:
@@ -130,13 +159,3 @@ def _read(task: Task[Any], page: Page, verdict: tuple[Status, str] | None) -> It
 def _describe(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}: {str(error)[:200]}"
-
-
-def _die_with_parent() -> None:
-    """The run decides when a worker stops, also where a service manager signals every process at once."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

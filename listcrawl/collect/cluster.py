@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from listcrawl.collect.jobs import Job, Reply, Result, Task
 from listcrawl.collect.pool import Pending, Pool
-from listcrawl.collect.worker import Crew, pack
+from listcrawl.collect.worker import Supervisor, pack
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.version import __version__
 
@@ -20,9 +20,9 @@ CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 120.0
 _LOOK_SECONDS = 1.0
 
-# On a Dask worker: the crew of each run that uses it.
-_crews: dict[str, Crew] = {}
-_crews_mutex = threading.Lock()
+# On a Dask worker: the supervisor of each run that uses it.
+_supervisors: dict[str, Supervisor] = {}
+_supervisors_mutex = threading.Lock()
 
 
 def connect(address: str) -> Any:
@@ -122,15 +122,15 @@ def _failure(error: Exception) -> ListcrawlError:
 def _do_job(token: str, version: str, packed_task: bytes, page_timeout: float, job: bytes) -> bytes:
     if version != __version__:
         raise ListcrawlError(f"a Dask worker has listcrawl {__version__}, and this run has {version}")
-    with _crews_mutex:
-        for other in [other for other, crew in _crews.items() if other != token and crew.has_left]:
-            _crews.pop(other).close()
-        crew = _crews.setdefault(token, Crew(packed_task, page_timeout))
-    return pickle.dumps(crew.do(pickle.loads(job)))
+    with _supervisors_mutex:
+        for other in [other for other, supervisor in _supervisors.items() if other != token and supervisor.has_left]:
+            _supervisors.pop(other).close()
+        supervisor = _supervisors.setdefault(token, Supervisor(packed_task, page_timeout))
+    return pickle.dumps(supervisor.do(pickle.loads(job)))
 
 
 def _dismiss(token: str) -> None:
-    with _crews_mutex:
-        crew = _crews.pop(token, None)
-    if crew:
-        crew.close()
+    with _supervisors_mutex:
+        supervisor = _supervisors.pop(token, None)
+    if supervisor:
+        supervisor.close()

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, Self
 
 from listcrawl.collect.jobs import Job, Reply, Result, Task, page_jobs
 from listcrawl.collect.tasks import Extracting, Stages
-from listcrawl.collect.worker import Crew, pack
+from listcrawl.collect.worker import Supervisor, pack
 from listcrawl.core.errors import UsageError
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page
@@ -85,14 +85,14 @@ class LocalPool(Pool[Result]):
 
     def __init__(self, task: Task[Result], workers: int, page_timeout: float = PAGE_TIMEOUT) -> None:
         self.workers = workers
-        self._crew = Crew(pack(task, page_timeout), page_timeout)
+        self._supervisor = Supervisor(pack(task, page_timeout), page_timeout)
         self._threads = ThreadPoolExecutor(workers, "listcrawl-worker")
 
     def submit(self, job: Job) -> Pending:
-        return self._threads.submit(self._crew.do, job)
+        return self._threads.submit(self._supervisor.do, job)
 
     def close(self) -> None:
-        self._crew.close()
+        self._supervisor.close()
         self._threads.shutdown(cancel_futures=True)
 
 

@@ -1,25 +1,29 @@
-"""Worker processes as the run sees them. A page that hangs or kills one costs that page only."""
+"""Worker processes as the run sees them. A page that hangs or kills one costs that page only.
+
+They are plain subprocesses with two pipes, which every system has. Pebble and its kin time a whole job and cannot say
+which of its pages hung, share one pipe whose lock a killed worker may keep, and rest on `multiprocessing`, which runs
+a user's script again in each worker and allows none inside a Dask worker.
+"""
 
 import os
 import pickle
-import select
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
 import threading
 from collections import Counter
-from contextlib import suppress
-from typing import Any, BinaryIO
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
-from listcrawl.collect.child import Position, Verdicts, send
+from listcrawl.collect.child import PATIENCE_SECONDS, Position, Verdicts, send
 from listcrawl.collect.jobs import Job, Reply, Task
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import Status
 
 _TICK_SECONDS = 0.25
-_PATIENCE_SECONDS = 120.0
 _TRIES = 3
 # Each worker has one core. A maths library that starts a thread for every core would only slow the others down.
 _ONE_THREAD = dict.fromkeys(
@@ -38,18 +42,17 @@ def pack(task: Task[Any], page_timeout: float) -> bytes:
 
 
 class Worker:
-    """One process. It is started afresh, not forked, so it has none of the run's locks, threads or sockets."""
+    """One process. It is started afresh, so it has none of the run's locks, threads or sockets."""
 
     def __init__(self, packed_task: bytes, page_timeout: float) -> None:
         self._packed_task: bytes | None = packed_task
         self._page_timeout = page_timeout
-        self._connection, theirs = socket.socketpair()
-        self._connection.settimeout(_PATIENCE_SECONDS)
-        self._stream = self._connection.makefile("rwb")
-        with theirs, _shared_memory() as memory:
-            memory.truncate(Position.SIZE)
-            self._position = Position(memory.fileno())
-            self._process = _spawn(theirs.fileno(), memory.fileno())
+        with tempfile.NamedTemporaryFile(prefix="listcrawl-worker-", delete=False) as file:
+            file.write(bytes(Position.SIZE))
+        self._path = Path(file.name)
+        self._position = Position(self._path)
+        self._process = _spawn(file.name)
+        self._overdue: str | None = None
 
     @property
     def is_alive(self) -> bool:
@@ -58,11 +61,14 @@ class Worker:
     def do(self, job: Job, verdicts: Verdicts) -> Reply[Any]:
         self._position.before(0)
         try:
-            self._introduce()
-            send(self._stream, (job, verdicts))
-            reply: Reply[Any] = self._receive()
+            with self._watched():
+                if self._packed_task:
+                    self._ask(self._packed_task)
+                    self._packed_task = None
+                reply: Reply[Any] = self._ask(pickle.dumps((job, verdicts), pickle.HIGHEST_PROTOCOL))
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise _WorkerLostError("crashed", self._cause_of_death(), self._position.page) from None
+            status: Status = "timeout" if self._overdue else "crashed"
+            raise _WorkerLostError(status, self._overdue or self._cause_of_death(), self._position.page) from None
         return reply
 
     def kill(self) -> None:
@@ -72,33 +78,42 @@ class Worker:
 
     def close(self) -> None:
         self.kill()
+        self._position.close()
         with suppress(OSError):
-            self._stream.close()
-        self._connection.close()
+            self._process.__exit__(None, None, None)
+        with suppress(OSError):
+            self._path.unlink()
 
-    def _introduce(self) -> None:
-        if self._packed_task:
-            send(self._stream, self._packed_task)
-            self._packed_task = None
-            self._receive()
-
-    def _receive(self) -> Any:
-        self._watch()
-        message = pickle.load(self._stream)
+    def _ask(self, request: bytes) -> Any:
+        assert self._process.stdin and self._process.stdout
+        send(self._process.stdin, request)
+        message = pickle.load(self._process.stdout)
         if isinstance(message, ListcrawlError):
             raise message
         return message
 
-    def _watch(self) -> None:
-        """Wait for a reply. Time is counted in ticks, so that a suspended run or machine blames no page."""
-        replies = select.poll()
-        replies.register(self._connection, select.POLLIN)
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        """Windows cannot wait for a pipe with a time-out, so another thread kills a worker that is overdue."""
+        answered = threading.Event()
+        watcher = threading.Thread(target=self._watch, args=(answered,), daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            answered.set()
+            watcher.join()
+
+    def _watch(self, answered: threading.Event) -> None:
+        """Time is counted in ticks, so that a suspended run or machine blames no page."""
         step, waited = -1, 0.0
-        while not replies.poll(_TICK_SECONDS * 1000):
+        while not answered.wait(_TICK_SECONDS):
             now, page = self._position.step, self._position.page
             step, waited = now, waited + _TICK_SECONDS if now == step else 0.0
-            if waited >= (_PATIENCE_SECONDS if page is None else self._page_timeout):
-                raise _WorkerLostError("timeout", f"no result after {waited:g} s", page)
+            if waited >= (PATIENCE_SECONDS if page is None else self._page_timeout):
+                self._overdue = f"no result after {waited:g} s"
+                self.kill()
+                return
 
     def _cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -107,7 +122,7 @@ class Worker:
         return "the worker stopped answering"
 
 
-class Crew:
+class Supervisor:
     """Does jobs for any number of threads, with one worker for each that is calling at the time."""
 
     def __init__(self, packed_task: bytes, page_timeout: float) -> None:
@@ -175,20 +190,14 @@ class Crew:
                 worker.close()
 
 
-def _spawn(*descriptors: int) -> "subprocess.Popen[bytes]":
+def _spawn(position_file: str) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", "from listcrawl.collect.child import main; main()", *map(str, descriptors)],
+        [sys.executable, "-P", "-c", "from listcrawl.collect.child import main; main()", position_file],
         env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        pass_fds=descriptors,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         # Ctrl-C goes to the terminal's process group, and must not reach a worker that is still starting.
-        process_group=0,
+        # Windows ignores the first of these, and has the second.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
-
-
-def _shared_memory() -> BinaryIO:
-    """A nameless file, which needs no disk where the system allows."""
-    if sys.platform == "linux":
-        return os.fdopen(os.memfd_create("listcrawl"), "w+b")
-    return tempfile.TemporaryFile()

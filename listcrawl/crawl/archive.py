@@ -62,6 +62,8 @@ def warc_record(page: Page) -> bytes:
 def _fields(page: Page) -> dict[str, str]:
     """What the crawl knew about the page, and its body does not say."""
     fields = {"WARC-Date": f"{(page.fetched_at or datetime.now(UTC)).astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"}
+    if page.truncated:
+        fields["WARC-Truncated"] = "disconnect"
     if article := page.article:
         fields["Listcrawl-Article"] = " ".join(filter(None, (article.wiki, article.id, article.revision)))
     if page.queries:

@@ -10,8 +10,9 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from listcrawl.core.errors import UsageError
 from listcrawl.core.options import Options, convert, setting_name
 from listcrawl.dataset import MAX_LOST
+from listcrawl.net.retries import PATIENCE
 
-_KINDS = {"output": str, "contact": str, "workers": int, "archive": bool, "max_lost": float}
+_KINDS = {"output": str, "contact": str, "workers": int, "archive": bool, "max_lost": float, "patience": float}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +25,13 @@ class Config:
     workers: int = 0
     archive: bool = False
     max_lost: float = MAX_LOST
+    patience: float = PATIENCE
 
     def __post_init__(self) -> None:
         if self.workers < 0:
             raise UsageError(f"LISTCRAWL_WORKERS must be 0 or more, not {self.workers}")
+        if not self.patience >= 0:
+            raise UsageError(f"LISTCRAWL_PATIENCE must be 0 or more seconds, not {self.patience}")
         if not 0 <= self.max_lost <= 1:
             raise UsageError(f"LISTCRAWL_MAX_LOST must be a share between 0 and 1, not {self.max_lost}")
 

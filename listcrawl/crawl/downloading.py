@@ -1,16 +1,23 @@
-"""The last step before the network, where a request waits for its host's rate."""
+"""The last step before the network, where a request waits for its host's turn."""
 
 import asyncio
-from time import monotonic
+import os
+import ssl
+from contextlib import ExitStack
 
-from scrapy import Request
+import certifi
+from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Response
 
 from listcrawl.crawl.failures import PassedOver
-from listcrawl.crawl.hosts import Host, pause_asked
-from listcrawl.crawl.state import Crawl
+from listcrawl.crawl.state import WATCH_SECONDS, Crawl
+from listcrawl.net import deadline
+from listcrawl.net.deadline import Deadline
+from listcrawl.net.pacing import Pacer
+from listcrawl.net.replies import fault_in
 
 API_CALL = "listcrawl_api_call"
 """The key in a request's meta that puts it under the API's rules."""
@@ -18,38 +25,78 @@ LINKED_FROM = "listcrawl_linked_from"
 """The key for the URL that gave us the address."""
 ARTICLE = "listcrawl_article"
 """The key for the article as a wiki's API listed it."""
-SENT_AT = "listcrawl_sent_at"
-"""The key for when it went out, by the monotonic clock."""
 
-_TURN_SECONDS = 0.02
+_TIMEOUT = "download_timeout"
 
 
 class PacedHandler(HTTP11DownloadHandler):
-    """Waiting does not count towards the time-out. When the crawl ends, waits and downloads end with it."""
+    """DOWNLOAD_TIMEOUT limits a silence, not a wait for a turn or a download. When the crawl ends, all end with it."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._crawl = Crawl.of(crawler)
+        self._deadlines: dict[Request, Deadline] = {}
+        self._own_variables = _name_trusted_roots()
+        crawler.signals.connect(self._heard, signals.headers_received)
+        crawler.signals.connect(self._heard, signals.bytes_received)
 
     async def download_request(self, request: Request) -> Response:
-        host, api = self._crawl.hosts.of(request.url), bool(request.meta.get(API_CALL))
-        await self._wait_for_turn(host, api)
-        began = monotonic()
-        for lane in host.lanes(api):
-            lane.begin(began)
-        try:
-            response = await self._crawl.unless_ending(super().download_request(request))
-        finally:
-            request.meta[SENT_AT] = began
-            for lane in host.lanes(api):
-                lane.end(began, monotonic())
-        if response.status == 429 or ("Retry-After" in response.headers and (api or response.status >= 400)):
-            host.pause(monotonic(), pause_asked(response.headers.get("Retry-After")))
+        host = self._crawl.hosts.of(request.url)
+        with await self._turn(host.api if request.meta.get(API_CALL) else host.pages):
+            response = await self._download(request, host.health.reached)
+            # From a middleware, the pause would come too late for the next request.
+            if (fault := fault_in(response.status, fields_of(response))) and fault.pause:
+                host.pause(fault.pause)
         return response
 
-    async def _wait_for_turn(self, host: Host, api: bool) -> None:
+    async def close(self) -> None:
+        await super().close()
+        for name in self._own_variables:
+            os.environ.pop(name, None)
+
+    async def _turn(self, pacer: Pacer) -> ExitStack:
         while not self._crawl.ending:
-            if not (seconds := host.wait(monotonic(), api)):
-                return
-            await asyncio.sleep(min(seconds, _TURN_SECONDS))
+            if turn := pacer.try_turn():
+                return turn
+            if pacer.pause_left > self._crawl.config.patience:
+                raise IgnoreRequest(f"it has asked us to stay away for another {pacer.pause_left:,.0f} s")
+            await asyncio.sleep(min(pacer.wait, WATCH_SECONDS))
         raise PassedOver
+
+    async def _download(self, request: Request, reached: bool) -> Response:
+        asked = request.meta.get(_TIMEOUT) or deadline.SILENCE
+        # A time-out above the default is the user's word that this host is slow.
+        silence = asked if reached or asked > deadline.SILENCE else min(asked, deadline.FIRST_SILENCE)
+        self._deadlines[request] = limit = Deadline(silence)
+        request.meta[_TIMEOUT] = 2 * max(asked, deadline.LONGEST_DOWNLOAD)
+
+        def check() -> None:
+            if limit.left <= 0:
+                raise DownloadTimeoutError(limit.cause)
+
+        try:
+            return await self._crawl.unless_ending(super().download_request(request), check)
+        finally:
+            request.meta[_TIMEOUT] = asked
+            del self._deadlines[request]
+
+    def _heard(self, request: Request, data: bytes | None = None) -> None:
+        if limit := self._deadlines.get(request):
+            self._crawl.hosts.of(request.url).health.reached = True
+            limit.put_off(None if data is None else len(data))
+
+
+def fields_of(response: Response) -> dict[str, str]:
+    headers = response.headers.items()
+    return {name.decode("latin-1").lower(): b", ".join(values).decode("latin-1") for name, values in headers}
+
+
+def _name_trusted_roots() -> list[str]:
+    """Trust Mozilla's roots beside the system's, and give the names of the variables that were set for that.
+
+    On Windows and a plain Mac OpenSSL finds no roots, and the environment is the only way that Scrapy leaves to it.
+    """
+    roots = {"SSL_CERT_FILE": certifi.where(), "SSL_CERT_DIR": ssl.get_default_verify_paths().capath}
+    unset = {name: path for name, path in roots.items() if path and name not in os.environ}
+    os.environ.update(unset)
+    return list(unset)

@@ -1,12 +1,14 @@
 """Why a request gave no page, in a user's words."""
 
 import re
-from http.client import responses
 
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
+
+from listcrawl.net.replies import describe_status
+from listcrawl.net.robots import FORBIDDEN
 
 
 class PassedOver(IgnoreRequest):
@@ -17,12 +19,15 @@ class ForbiddenByRobots(IgnoreRequest):
     """robots.txt keeps us from the address, which is the exception's text."""
 
 
+class TooLarge(IgnoreRequest):
+    """The page unpacks to more than the limit."""
+
+
 _CAUSES: dict[type[BaseException], str] = {
     exceptions.CannotResolveHostError: "the host's name does not resolve; check the address and the network",
     exceptions.DownloadConnectionRefusedError: "the connection was refused",
-    exceptions.DownloadTimeoutError: "the request timed out (DOWNLOAD_TIMEOUT)",
     exceptions.ResponseDataLossError: "the reply was cut short",
-    ForbiddenByRobots: "robots.txt forbids it",
+    ForbiddenByRobots: FORBIDDEN,
 }
 _TLS_FAULT = re.compile(r"certificate|service_identity|VerificationError|SSL", re.IGNORECASE)
 
@@ -40,7 +45,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def status_of(response: Response) -> str:
-    status = f"HTTP {response.status} {responses.get(response.status, '')}".rstrip()
+    status = describe_status(response.status, response.body)
     if 300 <= response.status < 400:
         return f"{status}, which leads to no http(s) address"
     if response.status == 403 and response.request and b"no contact" in (response.request.headers["User-Agent"] or b""):
@@ -49,10 +54,9 @@ def status_of(response: Response) -> str:
 
 
 def is_too_large(error: BaseException) -> bool:
-    """Scrapy has no class for this: it cancels the download, or ignores the reply while unpacking it."""
-    return isinstance(error, exceptions.DownloadCancelledError | IgnoreRequest) and bool(
-        re.search(r"max size|MAXSIZE", str(error))
-    )
+    """Scrapy has no class for a download that it cancels for its size."""
+    cancelled = isinstance(error, exceptions.DownloadCancelledError) and "max size" in str(error)
+    return cancelled or isinstance(error, TooLarge)
 
 
 def is_missing(error: BaseException) -> bool:

@@ -12,6 +12,9 @@ from listcrawl.core.model import Extraction, Page, Table
 from listcrawl.core.pipeline import Stage
 from listcrawl.dataset.records import json_line, table_record
 
+CUT_FLAG = "dataloss"
+"""Scrapy's flag on a response that ended early."""
+
 
 def _as_json(tables: Iterable[Table]) -> list[dict[str, Any]]:
     return [json.loads(json_line(table_record(table))) for table in tables]
@@ -60,4 +63,5 @@ def page_of(response: Response, source: str = "") -> Page:
         url=response.url,
         content_type=content_type.decode("latin-1") if content_type else None,
         fetched_at=datetime.now(UTC),
+        truncated=CUT_FLAG in response.flags,
     )

@@ -9,6 +9,8 @@ from scrapy.http import TextResponse
 from scrapy.linkextractors import LinkExtractor
 from scrapy.utils.response import get_meta_refresh
 
+from listcrawl.net.addresses import escape_final_semicolon
+
 _LONGEST_URL = 2000
 _PAGER_TEXT = re.compile(
     r"\d{1,3}|[>›»→]+|(?:next|pr[oó]xim[ao]|seguinte|siguiente|suivante?|weiter|далее)\b.{0,12}", re.IGNORECASE
@@ -41,6 +43,8 @@ class Search(NamedTuple):
 
 def links_of(response: TextResponse) -> list[Link]:
     """Links and frames that may lead to pages, without their fragments, and the address of a `meta` refresh."""
+    for anchor in response.xpath("//a[contains(@href, ';')]"):
+        anchor.root.set("href", escape_final_semicolon(anchor.attrib["href"].strip()))
     links = [Link(link.url, True) for link in _NEXT.extract_links(response)]
     links += [Link(link.url, bool(_PAGER_TEXT.fullmatch(link.text.strip()))) for link in _LINKS.extract_links(response)]
     with suppress(ValueError):

@@ -14,6 +14,7 @@ from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import Article
 from listcrawl.crawl.downloading import API_CALL, LINKED_FROM
 from listcrawl.crawl.failures import ForbiddenByRobots, PassedOver, cause_of, status_of
+from listcrawl.net.addresses import escape_final_semicolon
 from listcrawl.net.wikis import api_candidates, root_of
 
 _RANDOM_ARTICLES = {
@@ -116,5 +117,6 @@ def _articles_in(reply: dict[str, Any], api: str) -> list[Listed]:
 
 
 def _listed(page: dict[str, Any], api: str) -> Listed:
-    url, revision = urljoin(api, page.get("fullurl") or page["canonicalurl"]), page.get("lastrevid")
+    url = urljoin(api, escape_final_semicolon(page.get("fullurl") or page["canonicalurl"]))
+    revision = page.get("lastrevid")
     return Listed(url, Article(wiki_of(url), str(page["pageid"]), str(revision) if revision else None))

@@ -1,35 +1,35 @@
-"""Downloader middlewares: where a request may go, robots.txt, and when to try again or give up."""
+"""Downloader middlewares: where a request may go, robots.txt, content codings, and when to try again or give up."""
 
 import asyncio
-import json
-import logging
+from contextlib import suppress
 from time import monotonic
 from typing import Self
-from urllib.parse import urljoin
 
 from protego import Protego
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest, NotConfigured
-from scrapy.http import Response
+from scrapy.http import Response, TextResponse
+from scrapy.responsetypes import responsetypes
 from scrapy.utils.misc import load_object
 
-from listcrawl.core.identity import wiki_of
-from listcrawl.crawl.downloading import API_CALL, ARTICLE, LINKED_FROM, SENT_AT
-from listcrawl.crawl.failures import ForbiddenByRobots, PassedOver, cause_of, status_of
-from listcrawl.crawl.hosts import LONGEST_PAUSE, Refusals, pause_asked
+from listcrawl.core.errors import PageRefusedError
+from listcrawl.core.model import MAX_PAGE_BYTES
+from listcrawl.crawl.downloading import API_CALL, ARTICLE, LINKED_FROM, fields_of
+from listcrawl.crawl.failures import ForbiddenByRobots, PassedOver, TooLarge, cause_of, status_of
+from listcrawl.crawl.item import CUT_FLAG
 from listcrawl.crawl.spiders.live import LiveSpider
 from listcrawl.crawl.state import Crawl
-from listcrawl.net.addresses import host_of
-from listcrawl.net.hosts import why_not_follow
-
-logger = logging.getLogger(__name__)
+from listcrawl.net.addresses import escape_final_semicolon, host_of, is_public_address, origin_of
+from listcrawl.net.codings import decode_body
+from listcrawl.net.destinations import TO_PRIVATE, why_not_follow
+from listcrawl.net.replies import CUT_SHORT, fault_in
+from listcrawl.net.retries import Fault, FetchError, HostDownError, Tries
+from listcrawl.net.robots import read_rules
 
 _ROBOTS_CALL = "listcrawl_robots_call"
-_ROBOTS_BYTES = 512 * 1024
-_PAUSE_WORTH_A_WARNING = 10
-_BACK_OFF_SECONDS = 1.0
+_WITNESS = "listcrawl_witness"
+_TRIES = "listcrawl_tries"
 
 
 class _Middleware:
@@ -42,20 +42,43 @@ class _Middleware:
         return cls(crawler)
 
 
+def _is_page(request: Request) -> bool:
+    return not (request.meta.get(API_CALL) or request.meta.get(_ROBOTS_CALL))
+
+
 class DestinationGuard(_Middleware):
     """A redirect or a link leads only to http(s), and never from a public host to a private address."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._began_in_public: bool | None = None
+        crawler.signals.connect(self._note_first_peer, signals.response_downloaded)
 
     async def process_request(self, request: Request) -> None:
         redirects = request.meta.get("redirect_urls", [])
         origin = redirects[-1] if redirects else request.meta.get(LINKED_FROM)
         spider = self.crawler.spider
-        is_page = not (request.meta.get(API_CALL) or request.meta.get(_ROBOTS_CALL))
-        if redirects and is_page and isinstance(spider, LiveSpider) and not spider.accepts_redirect(request):
+        if redirects and _is_page(request) and isinstance(spider, LiveSpider) and not spider.accepts_redirect(request):
             raise PassedOver
         if not origin or (host_of(origin) and host_of(origin) == host_of(request.url)):
             return
         if reason := await asyncio.to_thread(why_not_follow, origin, request.url):
             raise IgnoreRequest(f"{request.url} was not followed, as {reason}")
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        """A name can resolve one way when it is checked and another when it is used. Nothing of that reply is kept."""
+        if self._began_in_public and _came_from_public(request, response) is False:
+            raise IgnoreRequest(f"{request.url} was not read, as {TO_PRIVATE}")
+        return response
+
+    def _note_first_peer(self, request: Request, response: Response) -> None:
+        if self._began_in_public is None:
+            self._began_in_public = _came_from_public(request, response)
+
+
+def _came_from_public(request: Request, response: Response) -> bool | None:
+    """None if the peer was a proxy, or is not known."""
+    return is_public_address(str(response.ip_address)) if response.ip_address and "proxy" not in request.meta else None
 
 
 class RobotsTxt(_Middleware):
@@ -69,9 +92,9 @@ class RobotsTxt(_Middleware):
         self._rules: dict[str, asyncio.Future[Protego | str]] = {}
 
     async def process_request(self, request: Request) -> None:
-        if request.meta.get(API_CALL) or request.meta.get(_ROBOTS_CALL) or not host_of(request.url):
+        if not (_is_page(request) and host_of(request.url)):
             return
-        url = urljoin(request.url, "/robots.txt")
+        url = f"{origin_of(request.url)}/robots.txt"
         if url not in self._rules:
             self._rules[url] = asyncio.ensure_future(self._fetch(url))
         rules = await self._rules[url]
@@ -88,99 +111,110 @@ class RobotsTxt(_Middleware):
         """The rules, or the reason why there are none."""
         try:
             response = await self.crawler.engine.download_async(Request(url, meta={_ROBOTS_CALL: True}))
+            return read_rules(url, response.status, response.body, self._agent, self.crawl.hosts.of(url).pages)
         except Exception as error:
             return f"cannot fetch {url}: {cause_of(error)}"
-        if response.status >= 500 or response.status == 429:
-            return f"cannot fetch {url}: {status_of(response)}; no page may be fetched without it"
-        text = response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace") if response.status < 300 else ""
-        rules = Protego.parse(text)
-        if delay := rules.crawl_delay(self._agent):
-            self.crawl.hosts.of(url).slow_to(monotonic(), delay)
-            logger.log(_level_of(delay), "%s asks for %.0f s between requests", url, delay)
-        return rules
+
+
+class WholeLocation:
+    """Keeps a `;` at the end of a redirect's address, which Scrapy would drop."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if location := response.headers.get("Location"):
+            response.headers["Location"] = escape_final_semicolon(location.decode("latin-1")).encode("latin-1")
+        return response
+
+
+class Unpacking(_Middleware):
+    """In place of Scrapy's HttpCompressionMiddleware, which unpacks a stream that ends early without a word."""
+
+    def process_request(self, request: Request) -> None:
+        if self.crawler.settings.getbool("COMPRESSION_ENABLED"):
+            request.headers.setdefault("Accept-Encoding", "gzip, deflate, br, zstd")
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if not (coding := fields_of(response).get("content-encoding")):
+            return response
+        try:
+            body, cut = decode_body(response.body, {"content-encoding": coding})
+        except PageRefusedError as refusal:
+            if response.status < 300:
+                raise IgnoreRequest(refusal.detail) from None
+            return response
+        if len(body) > min(self.crawler.settings.getint("DOWNLOAD_MAXSIZE") or MAX_PAGE_BYTES, MAX_PAGE_BYTES):
+            raise TooLarge
+        del response.headers["Content-Encoding"]
+        kind = responsetypes.from_args(headers=response.headers, url=response.url, body=body)
+        guess_again = {"encoding": None} if issubclass(kind, TextResponse) else {}
+        return response.replace(cls=kind, body=body, flags=response.flags + [CUT_FLAG] * cut, **guess_again)
 
 
 class Retry(_Middleware):
-    """Tries again after a fault or a pause, and ends the crawl when a host is down or goes on refusing us."""
+    """Tries again by the rule in `listcrawl.net.retries`, and ends the crawl when a host stays down or bans us."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         settings = crawler.settings
-        self._times = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._statuses = set(map(int, settings.getlist("RETRY_HTTP_CODES")))
         self._errors = tuple(map(load_object, settings.getlist("RETRY_EXCEPTIONS")))
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        if refusal := _refusal_in(request, response):
-            return self._after_pause(request, response, refusal)
-        # A redirect proves nothing: the random link may well work while every article fails.
-        if 300 <= response.status < 400:
-            return response
-        # A dead link is normal. An article that the wiki has just listed should be there.
-        if response.status < 400 or (response.status in (404, 410) and ARTICLE not in request.meta):
-            self.crawl.hosts.of(request.url).note_answer()
-            return response
-        self._note_failure(request, status_of(response), forbids=response.status in (401, 403))
-        return (
-            await self._again(request, status_of(response)) if response.status in self._statuses else None
-        ) or response
+        api_body = response.body if request.meta.get(API_CALL) else None
+        if fault := fault_in(response.status, fields_of(response), api_body, self._statuses):
+            return await self._again(request, fault)
+        if CUT_FLAG in response.flags and response.status < 300:
+            try:
+                return await self._again(request, CUT_SHORT)
+            except IgnoreRequest as error:
+                # If every reply for a page is cut short, the last one is kept, and marked so.
+                if isinstance(error, PassedOver) or not _is_page(request):
+                    raise
+        if _is_page(request) and not request.meta.get(_WITNESS):
+            self._note_answer(request, response)
+        return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         if not isinstance(exception, self._errors):
             return None
-        self._note_failure(request, cause_of(exception))
-        return await self._again(request, cause_of(exception), timed_out=isinstance(exception, DownloadTimeoutError))
+        timed_out = isinstance(exception, DownloadTimeoutError)
+        return await self._again(request, Fault(cause_of(exception), "timeout" if timed_out else "error"))
 
-    def _note_failure(self, request: Request, cause: str, *, forbids: bool = False) -> None:
+    def _note_answer(self, request: Request, response: Response) -> None:
+        """A redirect proves nothing: the random link may well work while every article fails."""
+        health, missing = self.crawl.hosts.of(request.url).health, response.status in (404, 410)
+        # A dead link is normal. An article that the wiki has just listed should be there.
+        if response.status < 300 or (missing and ARTICLE not in request.meta):
+            health.note_page(request.url if request.method == "GET" else None)
+        elif missing or response.status in (401, 403):
+            try:
+                health.note_denial(request.url, status_of(response))
+            except HostDownError as error:
+                self.crawl.fail(str(error))
+            self._widen()
+
+    async def _again(self, request: Request, fault: Fault) -> Request:
+        """The request's next try, when its time has come. Raises IgnoreRequest with the cause if there is none."""
         host = self.crawl.hosts.of(request.url)
-        host.note_failure(request.url, request.meta.get(SENT_AT, monotonic()))
-        if host.is_down(monotonic(), forbids=forbids):
-            self.crawl.fail(f"{len(host.failing)} pages in a row failed on {wiki_of(request.url)}: {cause}")
-        elif isinstance(spider := self.crawler.spider, LiveSpider):
-            spider.probe()
-
-    async def _again(self, request: Request, cause: str, *, timed_out: bool = False) -> Request | None:
-        assert self.crawler.spider
-        times = min(1, self._times) if timed_out else self._times
-        retry = get_retry_request(
-            request, spider=self.crawler.spider, reason=cause, max_retry_times=times, give_up_log_level=logging.INFO
-        )
-        if retry:
-            await self.crawl.unless_ending(asyncio.sleep(_BACK_OFF_SECONDS * retry.meta["retry_times"]))
-        return retry
-
-    def _after_pause(self, request: Request, response: Response, refusal: str) -> Request:
-        host, name = self.crawl.hosts.of(request.url), wiki_of(request.url)
-        seconds = pause_asked(response.headers.get("Retry-After"))
-        host.pause(monotonic(), seconds)
-        refusals = request.meta.setdefault("listcrawl_refusals", Refusals())
-        refusals.add(seconds)
-        if seconds > LONGEST_PAUSE:
-            self.crawl.fail(f"{name} asks us to wait {seconds:,.0f} s ({refusal}); try again later")
-        elif refusals.hopeless:
-            raise IgnoreRequest(f"the server asked us to wait {refusals.times} times ({refusal}); try again later")
-        elif host.refusals.hopeless:
-            self.crawl.fail(
-                f"{name} asked us to wait {host.refusals.times} times in a row ({refusal}); try again later"
-            )
-        else:
-            logger.log(_level_of(seconds), "%s asks us to wait %.0f s (%s)", name, seconds, refusal)
+        if fault.pause:
+            host.pause(fault.pause)
+        retries = 0 if request.meta.get(_WITNESS) else self._retries
+        tries = request.meta.setdefault(_TRIES, Tries(self.crawl.config.patience, retries, not _is_page(request)))
+        try:
+            wait = tries.wait_after(fault, request.url, host.health, monotonic())
+        except FetchError as error:
+            if isinstance(error, HostDownError) and _is_page(request):
+                self.crawl.fail(str(error))
+            raise IgnoreRequest(str(error)) from None
+        self.crawler.stats.inc_value("retry/count")
+        self._widen()
+        await self.crawl.unless_ending(asyncio.sleep(wait))
+        if witness := tries.witness(fault, host.health):
+            with suppress(Exception):
+                await self.crawler.engine.download_async(Request(witness, meta={_WITNESS: True, "dont_redirect": True}))
+                host.health.answers += 1
         return request.replace(dont_filter=True)
 
-
-def _level_of(pause: float) -> int:
-    """A user should hear why the crawl stands still."""
-    return logging.WARNING if pause >= _PAUSE_WORTH_A_WARNING else logging.INFO
-
-
-def _refusal_in(request: Request, response: Response) -> str | None:
-    """How the server asks us to wait, if it does. MediaWiki's API does so with status 200."""
-    if response.status == 429 or (response.status >= 400 and "Retry-After" in response.headers):
-        return status_of(response)
-    if not request.meta.get(API_CALL):
-        return None
-    try:
-        code = json.loads(response.body)["error"]["code"]
-    except (ValueError, LookupError, TypeError):
-        return None
-    return code if code in ("maxlag", "ratelimited") else None
+    def _widen(self) -> None:
+        if isinstance(spider := self.crawler.spider, LiveSpider):
+            spider.look_past_limit()

@@ -1,7 +1,10 @@
 """Scrapy's settings for this project. `listcrawl.crawl.config` reads the LISTCRAWL_ ones."""
 
 from listcrawl.core.model import MAX_PAGE_BYTES as _MAX_PAGE_BYTES
-from listcrawl.net.addresses import BOT_NAME as _BOT_NAME
+from listcrawl.net.contact import BOT_NAME as _BOT_NAME
+from listcrawl.net.deadline import SILENCE as _SILENCE
+from listcrawl.net.replies import PASSING_STATUSES as _PASSING_STATUSES
+from listcrawl.net.retries import RETRIES as _RETRIES
 
 BOT_NAME = "listcrawl"
 SPIDER_MODULES = ["listcrawl.crawl.spiders"]
@@ -24,6 +27,10 @@ DOWNLOADER_MIDDLEWARES = {
     "listcrawl.crawl.middlewares.RobotsTxt": 100,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "listcrawl.crawl.middlewares.Retry": 550,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
+    "listcrawl.crawl.middlewares.Unpacking": 590,
+    # Replies pass from high numbers to low, and Scrapy's redirects are at 600.
+    "listcrawl.crawl.middlewares.WholeLocation": 610,
 }
 DOWNLOAD_HANDLERS = {
     # A pause has to be kept here: from a middleware, requests that are queued already would still go out.
@@ -53,8 +60,12 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-# A time-out is tried twice, so a dead network is reported within 30 seconds.
-DOWNLOAD_TIMEOUT = 10
+RETRY_TIMES = _RETRIES
+RETRY_HTTP_CODES = sorted(_PASSING_STATUSES)
+# What came of a reply that ended early is wanted, as a truncated page, if no whole one can be had.
+DOWNLOAD_FAIL_ON_DATALOSS = False
+# Our handler counts it from the last byte that came.
+DOWNLOAD_TIMEOUT = _SILENCE
 DNS_TIMEOUT = 10
 DOWNLOAD_MAXSIZE = _MAX_PAGE_BYTES
 

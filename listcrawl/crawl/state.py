@@ -2,27 +2,30 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 
+from listcrawl.collect.blas import one_blas_thread
 from listcrawl.core.model import Extraction
 from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.text.plurals import counted
 from listcrawl.crawl.config import Config
 from listcrawl.crawl.failures import PassedOver
-from listcrawl.crawl.hosts import Hosts
 from listcrawl.dataset.run import Run
 from listcrawl.dataset.runlog import Outcome, RunLog
+from listcrawl.net.hosts import Hosts
 from listcrawl.search import open_lookups
 
 logger = logging.getLogger(__name__)
 
 _ATTRIBUTE = "_listcrawl"
-_WATCH_SECONDS = 0.1
+WATCH_SECONDS = 0.1
+_NO_LIMIT = 1000
 
 Result = TypeVar("Result")
 
@@ -34,7 +37,9 @@ class Crawl:
         self.config = Config.of(crawler.settings)
         # Opened once and before any page, so that every page is named from the same index.
         self.lookups = open_lookups(self.config.options, self.config.contact)
-        self.hosts = Hosts(self.config.contact, crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        # Scrapy 2.19 lets more than this out when they are queued in one turn of its loop.
+        at_once = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or _NO_LIMIT
+        self.hosts = Hosts(self.config.contact, at_once)
         self.run: Run | None = None
         """Set by the write pipeline, if there is one."""
         self.last_pipeline: object = None
@@ -49,7 +54,9 @@ class Crawl:
         self.misused = False
         """Whether the failure is a wrong setting."""
         self._crawler = crawler
-        self._stopped = False
+        self._stopped = self._closing = False
+        self._while_open = ExitStack()
+        crawler.signals.connect(self._open, signals.spider_opened)
         crawler.signals.connect(self.close, signals.spider_closed)
 
     @classmethod
@@ -68,9 +75,7 @@ class Crawl:
     @property
     def ending(self) -> bool:
         """Whether no further work should start: the crawl is full, or has been told to close."""
-        # Scrapy sends no signal when it begins to close, only when the work that it waits for is over.
-        slot = self._crawler.engine._slot
-        return self.full or slot is None or slot.closing is not None
+        return self.full or self._closing
 
     @property
     def share_done(self) -> float | None:
@@ -78,14 +83,15 @@ class Crawl:
         shares = [self.share_of_input, *(count / limit for count, limit in counts if limit)]
         return min(1, max(shares)) or None
 
-    async def unless_ending(self, work: Awaitable[Result]) -> Result:
-        """The work's result. If the crawl ends first, the work is cancelled and PassedOver is raised."""
+    async def unless_ending(self, work: Awaitable[Result], check: Callable[[], object] = bool) -> Result:
+        """The work's result. It is cancelled if `check` raises, or if the crawl ends, which raises PassedOver."""
         task = asyncio.ensure_future(work)
         try:
             while not self.ending:
-                await asyncio.wait([task], timeout=_WATCH_SECONDS)
+                await asyncio.wait([task], timeout=WATCH_SECONDS)
                 if task.done():
                     return task.result()
+                check()
             raise PassedOver
         finally:
             task.cancel()
@@ -138,6 +144,7 @@ class Crawl:
         """Commit, write the report and settle the outcome. A second call changes nothing."""
         if self.outcome != "running":
             return
+        self._while_open.close()
         self.outcome = "failed" if self.failure else "interrupted" if reason == "shutdown" else "finished"
         if self.run:
             self.outcome = self.run.close(self.outcome, self.failure)
@@ -153,6 +160,18 @@ class Crawl:
         if self.run:
             return self.run.summary()
         return f"Found {counted(self.tables, 'table')} on {counted(self.pages, 'page')}."
+
+    def _open(self) -> None:
+        self._while_open.enter_context(one_blas_thread())
+        engine = self._crawler.engine
+        close_spider = engine.close_spider_async
+
+        async def note_closing(**arguments: str) -> None:
+            self._closing = True
+            await close_spider(**arguments)
+
+        # Scrapy's signal comes only when the work that it waits for is over. Every way to close goes through this call.
+        engine.close_spider_async = note_closing  # type: ignore[method-assign]
 
     def _too_many_lost(self) -> str | None:
         tried = self.lost + self.pages

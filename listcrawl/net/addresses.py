@@ -1,24 +1,14 @@
-"""Which addresses may be fetched, and under what name. `listcrawl.net.hosts` adds the parts that need DNS."""
+"""What an address alone tells. `listcrawl.net.destinations` adds the parts that need DNS."""
 
 import re
 from ipaddress import IPv6Address, ip_address, ip_network
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
-from listcrawl.core.version import __version__
-
-BOT_NAME = "listcrawl-bot"
 _WIKIMEDIA = re.compile(
     r"(?:^|\.)(?:wik(?:ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage|idata|ifunctions)"
     r"|mediawiki|wikimediafoundation)\.org$"
 )
 _CARRY_IPV4 = tuple(map(ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
-
-
-def user_agent(contact: str | None, library: str) -> str:
-    """Wikimedia's form, `name/version (contact) library/version`. The contact is the operator's own."""
-    # A header is one line of ASCII.
-    contact = quote(" ".join((contact or "").split()), safe=" !#$%&'*+,/:;<=>?@[]", errors="replace")
-    return f"{BOT_NAME}/{__version__} ({contact or 'no contact given'}) {library}"
 
 
 def host_of(url: str) -> str | None:
@@ -34,6 +24,25 @@ def host_of(url: str) -> str | None:
 def is_wikimedia(url: str) -> bool:
     """Whether the URL is on one of the sites that Wikimedia's robot policy covers."""
     return bool(_WIKIMEDIA.search(host_of(url) or ""))
+
+
+def is_loopback(url: str) -> bool:
+    """Whether the URL names this machine."""
+    host = host_of(url) or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port, which is what one robots.txt covers."""
+    return "{}://{}".format(*urlsplit(url)[:2]).lower()
+
+
+def escape_final_semicolon(link: str) -> str:
+    """A wiki's title may end in `;`, which `urljoin` and Twisted take for empty parameters, and drop."""
+    return re.sub(r"^([^?#]*);(?=[?#]|$)", r"\1%3B", link)
 
 
 def is_public_address(address: str) -> bool:

@@ -1,34 +1,77 @@
-"""Where a redirect or a link may lead. These functions ask DNS, so they block."""
+"""What a run keeps for each host: its pace, and how it has been answering."""
 
-import socket
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
-from listcrawl.net.addresses import host_of, is_public_address
+from listcrawl.core.hashing import digest
+from listcrawl.core.identity import wiki_of
+from listcrawl.net.addresses import is_wikimedia, origin_of
+from listcrawl.net.cache import cache_folder
+from listcrawl.net.contact import ANONYMOUS_PAGES, can_reach
+from listcrawl.net.pacing import Pacer, Rate, SharedPacer
+from listcrawl.net.retries import Health
 
-
-def addresses_of(host: str) -> list[str]:
-    """The host's IP addresses, in whatever notation it is written; none if it does not resolve."""
-    try:
-        return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
-    except (OSError, UnicodeError):
-        return []
-
-
-def is_private_host(host: str) -> bool:
-    """Whether any of the host's addresses is off the open internet."""
-    return not all(map(is_public_address, addresses_of(host)))
-
-
-def is_wholly_private_host(host: str) -> bool:
-    """Whether the host resolves, and only to addresses off the open internet."""
-    addresses = addresses_of(host)
-    return bool(addresses) and not any(map(is_public_address, addresses))
+AT_ONCE = 8
+# Wikimedia allows under 10 requests at once and under 20 a second, and 200 API calls a minute (10 without a contact).
+WIKIMEDIA = Rate(at_once=8, gap=0.1)
+WIKIMEDIA_API = Rate(at_once=1, gap=0.35, rest=5)
+ANONYMOUS = Rate(at_once=8, gap=1.0)
+ANONYMOUS_API = Rate(at_once=1, gap=6.5, rest=5)
+SEARCHED_WIKI = Rate(at_once=1, gap=0.05, rest=1)
 
 
-def why_not_follow(origin: str, target: str) -> str | None:
-    """The reason why a redirect or link from the URL `origin` must not lead to `target`, or None if it may."""
-    host, origin_host = host_of(target), host_of(origin)
-    if host is None:
-        return "it is not an http(s) address"
-    if host != origin_host and is_private_host(host) and not (origin_host and is_wholly_private_host(origin_host)):
-        return "it leads from a public host to a private address"
-    return None
+@dataclass(frozen=True, slots=True)
+class Host:
+    pages: Pacer
+    api: Pacer
+    health: Health = field(default_factory=Health)
+
+    def pause(self, seconds: float) -> None:
+        self.pages.pause(seconds)
+        self.api.pause(seconds)
+
+
+class Hosts:
+    """Wikimedia's limits hold for an operator over all its wikis, so all of a user's processes keep one pace there.
+
+    Any other host gets `at_once` requests at a time. If it is `searched`, which workers do, they share its pace too.
+    """
+
+    def __init__(self, contact: str | None, at_once: int = AT_ONCE, *, searched: bool = False) -> None:
+        self._known_to_wikimedia, self._at_once, self._searched = can_reach(contact), at_once, searched
+        self._pacers: dict[str, tuple[Pacer, Pacer]] = {}
+        self._hosts: dict[str, Host] = {}
+        self._wikimedia_pages = 0
+        self._mutex = threading.Lock()
+
+    def of(self, url: str) -> Host:
+        origin, name = origin_of(url), "wikimedia" if is_wikimedia(url) else wiki_of(url)
+        with self._mutex:
+            if name not in self._pacers:
+                self._pacers[name] = self._wikimedia_pacers() if is_wikimedia(url) else self._other_pacers(name)
+            if origin not in self._hosts:
+                self._hosts[origin] = Host(*self._pacers[name])
+            return self._hosts[origin]
+
+    def take_page(self, url: str) -> bool:
+        """Count a page that is about to be fetched. False once a run with no contact has had its share."""
+        if self._known_to_wikimedia or not is_wikimedia(url):
+            return True
+        with self._mutex:
+            self._wikimedia_pages += 1
+            return self._wikimedia_pages <= ANONYMOUS_PAGES
+
+    @cached_property
+    def _folder(self) -> Path:
+        return cache_folder() / "pace"
+
+    def _wikimedia_pacers(self) -> tuple[Pacer, Pacer]:
+        pages, api = (WIKIMEDIA, WIKIMEDIA_API) if self._known_to_wikimedia else (ANONYMOUS, ANONYMOUS_API)
+        pages = pages._replace(at_once=min(pages.at_once, self._at_once))
+        return SharedPacer(pages, self._folder / "wikimedia"), SharedPacer(api, self._folder / "wikimedia-api")
+
+    def _other_pacers(self, name: str) -> tuple[Pacer, Pacer]:
+        pages = Pacer(Rate(self._at_once))
+        return pages, SharedPacer(SEARCHED_WIKI, self._folder / digest(name)) if self._searched else pages

@@ -1,8 +1,6 @@
 """What the crawler and the wiki search both need to know about asking a MediaWiki."""
 
 import re
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from urllib.parse import urljoin, urlsplit
 
 _BELOW_THE_ROOT = re.compile(r"/wiki(?:/.*)?$|(?:/w)?/(?:index|api)\.php(?:/.*)?$|/+$")
@@ -24,15 +22,3 @@ def api_candidates(wiki: str) -> list[str]:
         f"{root}/api.php",
         *([f"{root}/wiki/api.php"] if given.startswith(f"{root}/wiki") else []),
     ]
-
-
-def seconds_asked(retry_after: str, now: datetime) -> float | None:
-    """The wait that a `Retry-After` header asks for, as a number or as a date; None if it is neither."""
-    text = retry_after.strip()
-    try:
-        if text.replace(".", "", 1).isdecimal():
-            return float(text)
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now).total_seconds())

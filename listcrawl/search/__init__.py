@@ -1,7 +1,6 @@
 """Full-text search and corpus counts: the back ends of `listcrawl.core.lookups`."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,12 +38,13 @@ def _warn_once(message: str) -> None:
 
 
 def _open_wiki(url: str, contact: str | None) -> Search:
+    from listcrawl.net.cache import cache_folder
+    from listcrawl.net.contact import contact_in_environment
     from listcrawl.search.wiki import WikiSearch
     from listcrawl.search.wiki_api import WikiApi
-    from listcrawl.search.wiki_cache import WikiCache, cache_folder
+    from listcrawl.search.wiki_cache import WikiCache
 
-    contact = (contact or os.environ.get("LISTCRAWL_CONTACT", "")).strip()
-    return WikiSearch(WikiApi(url, contact, WikiCache(cache_folder())))
+    return WikiSearch(WikiApi(url, contact or contact_in_environment(), WikiCache(cache_folder())))
 
 
 @dataclass(frozen=True, slots=True)

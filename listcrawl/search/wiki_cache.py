@@ -1,8 +1,6 @@
-"""What all of a user's processes share about the wikis that they search: recent answers, and whose turn it is."""
+"""The recent answers of the wikis that are searched, which all of a user's processes share."""
 
-import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,21 +16,7 @@ KEPT_SECONDS = 24 * 3600
 _TABLES = """
 CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer TEXT NOT NULL, expires REAL NOT NULL);
 CREATE INDEX IF NOT EXISTS answers_by_expiry ON answers (expires);
-CREATE TABLE IF NOT EXISTS pauses (site TEXT PRIMARY KEY, until REAL NOT NULL);
 """
-
-
-def cache_folder() -> Path:
-    """The user's cache folder, or one among the temporary files for a user who has no home to write in."""
-    home = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    try:
-        folder = Path(home).expanduser().absolute() / "listcrawl"
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return folder
-    except (OSError, RuntimeError):
-        pass
-    return Path(tempfile.mkdtemp(prefix="listcrawl-"))
 
 
 class WikiCache:
@@ -50,17 +34,10 @@ class WikiCache:
         self._run("REPLACE INTO answers VALUES (?, ?, ?)", question, answer, time.time() + KEPT_SECONDS)
 
     @contextmanager
-    def turn(self, site: str) -> Iterator[None]:
+    def asking(self, wiki: str) -> Iterator[None]:
         """One thread of one process at a time."""
-        with FileLock(self._folder / f"search-{digest(site)}.lock"):
+        with FileLock(self._folder / f"search-{digest(wiki)}.lock"):
             yield
-
-    def pause(self, site: str, seconds: float) -> None:
-        self._run("REPLACE INTO pauses VALUES (?, ?)", site, time.time() + seconds)
-
-    def pause_left(self, site: str) -> float:
-        pauses = self._run("SELECT until FROM pauses WHERE site = ?", site)
-        return max([0.0, *(until - time.time() for (until,) in pauses)])
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         path = self._folder / "search-1.sqlite"

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from listcrawl.core.errors import PageRefusedError
 from listcrawl.core.find.limits import TOO_LARGE
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.sources.codings import decode_body
+from listcrawl.net.codings import decode_body
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.sniff import looks_like_html
 
@@ -42,20 +42,29 @@ def split_response(block: bytes) -> tuple[int, dict[str, str], bytes]:
 
 
 def with_body(page: Page, body: bytes, fields: Mapping[str, str], origin: Origin, place: str | None = None) -> Page:
-    """The page with a response's body, or refused if that is not HTML, too large or cannot be unpacked."""
+    """The page with a response's body, or refused if that is not HTML, too large or corrupt."""
     page = replace(page, content_type=fields.get("content-type") or page.content_type)
     declared = bool(_HTML_TYPE.search(page.content_type or ""))
     try:
-        body = decode_body(body, fields)
+        body, cut = decode_body(body, fields, looks_like_html)
     except PageRefusedError as refusal:
         if declared or not page.content_type:
             return origin.refuse(page, refusal.status, refusal.detail, place)
-        body = b""
+        body, cut = b"", False
     if not declared and not looks_like_html(body):
         return origin.refuse(page, "not_html", f"the body is {page.content_type or 'not HTML'}", place)
     if len(body) > MAX_PAGE_BYTES:
         return origin.refuse(page, "too_large", TOO_LARGE, place)
-    return replace(page, body=body)
+    return replace(page, body=body, truncated=page.truncated or cut)
+
+
+def is_short(body: bytes, fields: Mapping[str, str]) -> bool:
+    """Whether a stored body has fewer bytes than its header promised. A coding tells its own end, and more surely."""
+    length = fields.get("content-length", "")
+    coded = {fields.get(name, "").lower() for name in ("content-encoding", "transfer-encoding")} - {"", "identity"}
+    # Some archivers change line endings or charsets, and keep the old length.
+    has_end = body[-256:].rstrip().lower().endswith(b"</html>")
+    return not (coded or has_end) and length.isdecimal() and len(length) < 20 and len(body) < int(length)
 
 
 def parse_time(text: object) -> datetime | None:

@@ -45,9 +45,9 @@ class Crawler:
         self.processes = []
 
     def start(self, *words, setup="", env=None, **given):
-        given = {"LISTCRAWL_CONTACT": "tests@example.org", "HTTPPROXY_ENABLED": 0, **given}
+        given = {"HTTPPROXY_ENABLED": 0, **given}
         options = [f"-{'s' if name.isupper() else 'a'}{name}={value}" for name, value in given.items()]
-        environment = {**os.environ, **(env or {})}
+        environment = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"), **(env or {})}
         process = Process(["crawl", *map(str, words), *options], self.folder, setup, environment)
         self.processes.append(process)
         return process

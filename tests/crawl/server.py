@@ -15,9 +15,13 @@ MENU = '<nav><ul><li><a href="#a">Home â€“ start</a></li><li><a href="#b">Help â
 
 @dataclass
 class Reply:
+    """Sending the body takes `seconds`. It ends early if `cut` is "connection", or "gzip" for the packed stream."""
+
     body: str | bytes = ""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    seconds: float = 0
+    cut: str = ""
 
 
 @dataclass
@@ -86,12 +90,17 @@ class Handler(BaseHTTPRequestHandler):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         headers = {"Content-Type": "text/html; charset=utf-8", "Set-Cookie": "visitor=1", **reply.headers}
         if "gzip" in self.headers.get("Accept-Encoding", ""):
-            body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
+            body, headers["Content-Encoding"] = gzip.compress(body, 0 if reply.cut else 1), "gzip"
+        body = body[:-24] if reply.cut == "gzip" else body
         self.send_response(reply.status)
         for name, value in {**headers, "Content-Length": len(body)}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        body = body[:-24] if reply.cut == "connection" else body
+        size = len(body) // (20 if reply.seconds else 1) + 1
+        for start in range(0, len(body), size):
+            time.sleep(reply.seconds / 20)
+            self.wfile.write(body[start : start + size])
 
     def log_message(self, *arguments):
         pass

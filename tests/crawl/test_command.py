@@ -26,6 +26,7 @@ from tests.crawl.conftest import ROOT, Dataset, trec
         ("wt10g -a path=bundle -s LISTCRAWL_OUPUT=x", 2, "nearest is LISTCRAWL_OUTPUT"),
         ("wt10g -a path=bundle -s LISTCRAWL_WORKERS=-2", 2, "LISTCRAWL_WORKERS"),
         ("wt10g -a path=bundle -L LOUD", 2, "LOG_LEVEL"),
+        ("wt10g -a path=bundle -s TWISTED_REACTOR=twisted.internet.selectreactor.SelectReactor", 2, "asyncio"),
         ("site -a url=example.org", 2, "http://"),
         ("site -a url=http://127.0.0.1 -a follow=(", 2, "regular expression"),
         ("site -a url=http://127.0.0.1 -a queries=nowhere", 1, "nowhere"),

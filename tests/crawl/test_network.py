@@ -2,21 +2,23 @@
 
 import json
 import ssl
-import time
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
+from random import Random
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from listcrawl.sources import read_pages
 from tests.crawl.server import FILMS, MockWiki, Reply, Server, in_turn, redirect
 from tests.mediawiki.server import free_port
 
-NO_BACK_OFF = "import listcrawl.crawl.middlewares as m; m._BACK_OFF_SECONDS = 0"
-SHORT_PAUSES = (
-    "import listcrawl.crawl.hosts as h; h._SHORTEST_PAUSE = 0.05; h._PATIENT_SECONDS = h._FAILING_SECONDS = 0"
+# Every wait is a fiftieth of what it would be.
+QUICK = (
+    "import listcrawl.net.retries as r, listcrawl.net.replies as p\n"
+    "r.FIRST_BACK_OFF /= 50; r.LONGEST_BACK_OFF /= 50; p.SHORTEST_PAUSE /= 50; p.DEFAULT_PAUSE /= 50\n"
 )
 MAXLAG = json.dumps({"error": {"code": "maxlag", "info": "Waiting for a database server"}})
 
@@ -30,39 +32,100 @@ def test_retry_after_pauses_the_requests_that_are_queued_too(crawl, output, wiki
     assert len(output.pages) == 20
 
 
-def test_maxlag_is_waited_out(crawl, output, wiki):
-    wiki.fill(2).routes["/w/api.php"] = in_turn(Reply(MAXLAG, headers={"Retry-After": "1"}), wiki.api)
-    crawl("wikipedia_random", wiki=wiki.url)
+def failing_for(seconds, reply, route, began):
+    """A route that gives the reply for that long after the first visit to any route that shares `began`."""
 
-    assert wiki.visits[1].at - wiki.visits[0].at >= 1
-    assert len(output.pages) == 2
+    def answer(visit):
+        began.append(visit.at)
+        return reply if visit.at < began[0] + seconds else route
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("paths", "reply"),
+    [
+        ("/wiki/", Reply(status=502)),
+        ("/wiki/A2", Reply(status=503, headers={"Retry-After": "0"})),
+        ("/robots.txt", Reply(status=502)),
+        ("/w/", Reply(MAXLAG)),
+        ("/w/", Reply(json.dumps({"error": {"code": "internal_api_error_DBQueryError"}}))),
+    ],
+    ids=["pages", "some pages", "robots", "maxlag", "internal error"],
+)
+def test_30_pages_outlast_a_minute_of_failures(crawl, output, wiki, paths, reply):
+    began, routes = [], wiki.fill(30).routes
+    routes |= {path: failing_for(60 / 50, reply, routes[path], began) for path in routes if path.startswith(paths)}
+    crawl("wikipedia_random", wiki=wiki.url, LISTCRAWL_MAX_LOST=0, setup=QUICK)
+
+    assert [page["status"] for page in output.pages] == ["ok"] * 30
+
+
+def test_an_outage_in_the_middle_of_a_chain_of_pages_loses_none(crawl, output, site):
+    began = []
+
+    def page(visit):
+        began.extend([visit.at] * (visit.path == "/2"))
+        down = began and visit.at < began[0] + 60 / 50
+        return Reply(status=502) if down else f'{FILMS}<a href="/{int(visit.path[1:]) + 1}">next</a>'
+
+    site.routes = {f"/{number}": page for number in range(5)}
+    crawl("site", url=f"{site.url}/0", setup=QUICK)
+
+    assert len(output.tables) == 5
 
 
 @pytest.mark.parametrize(
     ("path", "reply", "cause"),
     [
-        ("/w/", Reply(MAXLAG, headers={"Retry-After": "0"}), "maxlag"),
-        ("/wiki/", Reply(status=429, headers={"Retry-After": "0"}), "times in a row (HTTP 429"),
+        ("/w/", Reply(MAXLAG), " s: maxlag"),
+        ("/wiki/", Reply(status=429), " s: HTTP 429"),
+        ("/wiki/", Reply(status=502), " s: HTTP 502"),
+        ("/robots.txt", Reply(status=503), "robots.txt: gave up"),
         ("/wiki/", Reply(status=503, headers={"Retry-After": "86400"}), "wait 86,400 s"),
-        ("/w/", Reply(status=403), "HTTP 403"),
-        ("/wiki/", Reply(status=403), "HTTP 403"),
+        ("/w/", Reply("<p>Set a user-agent.", 403), 'HTTP 403 Forbidden: "Set a user-agent."'),
+        ("/wiki/", Reply("<p>Set a user-agent.", 403), 'HTTP 403 Forbidden: "Set a user-agent."'),
         ("/wiki/", Reply(status=404), "HTTP 404"),
     ],
 )
-def test_a_server_that_goes_on_refusing_ends_the_crawl(crawl, output, wiki, path, reply, cause):
+def test_a_server_that_goes_on_failing_ends_the_crawl_with_the_cause(crawl, output, wiki, path, reply, cause):
     wiki.fill(300).routes |= {route: reply for route in wiki.routes if route.startswith(path)}
 
-    assert cause in crawl.fails("wikipedia_random", wiki=wiki.url, setup=SHORT_PAUSES)
-    assert len(wiki.visits) < 40
-    assert output.tables == []
+    assert cause in crawl.fails("wikipedia_random", wiki=wiki.url, LISTCRAWL_PATIENCE=0.3, setup=QUICK)
+    assert len(set(wiki.paths("/wiki/"))) < (40 if path == "/wiki/" else 1)
+    assert not output.reports[0]["counts"]["tables"]
     assert cause in output.reports[0]["failure"]
 
 
-def test_a_robots_txt_that_cannot_be_read_forbids_everything(crawl, wiki):
-    wiki.fill(3).routes["/robots.txt"] = Reply(status=503)
+def test_scrapys_own_time_limit_ends_the_wait_for_an_outage(crawl, output, wiki):
+    wiki.fill(30).routes |= {route: Reply(status=502) for route in wiki.routes if route.startswith("/wiki/")}
+    crawl("wikipedia_random", wiki=wiki.url, CLOSESPIDER_TIMEOUT=0.5)
 
-    assert "robots.txt: HTTP 503" in crawl.fails("wikipedia_random", wiki=wiki.url, setup=NO_BACK_OFF)
-    assert wiki.paths("/wiki/") == []
+    assert output.reports[0]["counts"]["lost"] == 0
+
+
+def test_a_download_may_take_longer_than_the_time_out_while_bytes_come(crawl, output, site):
+    site.routes["/"] = Reply(FILMS + Random(0).randbytes(5000).hex(), seconds=2)
+    crawl("site", url=site.url, DOWNLOAD_TIMEOUT=1)
+
+    assert (len(output.tables), site.paths()) == (1, ["/robots.txt", "/"])
+
+
+@pytest.mark.parametrize("cut", ["connection", "gzip"])
+def test_a_cut_reply_is_fetched_again_or_marked_and_never_stands_for_the_page(crawl, output, wiki, cut):
+    def broken(visit):
+        return Reply(wiki.article(visit), cut=cut)
+
+    wiki.fill(2).routes |= {"/wiki/A1": broken, "/wiki/A2": in_turn(broken, wiki.article)}
+    crawl("wikipedia_random", wiki=wiki.url, LISTCRAWL_ARCHIVE=1, setup=QUICK)
+
+    assert {page["doc_id"]: page["status"] for page in output.pages} == {"1": "truncated", "2": "ok"}
+    assert {page.url[-1]: page.truncated for page in read_pages([output.path / "archive"])} == {"1": True, "2": False}
+    assert sorted(len(table["rows"]) for table in output.tables) == [2, 3]
+
+    wiki.routes["/wiki/A1"] = wiki.article
+    crawl("wikipedia_random", wiki=wiki.url)
+    assert [len(table["rows"]) for table in output.tables] == [3, 3]
 
 
 def test_crawl_delay_is_kept(crawl, wiki):
@@ -73,38 +136,38 @@ def test_crawl_delay_is_kept(crawl, wiki):
 
 
 def test_no_server(crawl):
-    line = crawl.fails("wikipedia_random", wiki=f"http://127.0.0.1:{free_port()}", setup=NO_BACK_OFF)
+    line = crawl.fails("wikipedia_random", wiki=f"http://127.0.0.1:{free_port()}", setup=QUICK)
 
     assert "connection was refused" in line
 
 
 def test_no_dns(crawl):
     """The resolver of the test's process refuses the name without asking anyone."""
-    assert "does not resolve" in crawl.fails("site", url="http://nowhere.invalid/", setup=NO_BACK_OFF)
+    assert "does not resolve" in crawl.fails("site", url="http://nowhere.invalid/", setup=QUICK)
 
 
-def test_a_server_that_never_answers_is_tried_twice(crawl, wiki):
+def test_a_server_that_never_answers_fails_fast(crawl, wiki):
     wiki.routes["/w/api.php"] = wiki.hang
+    setup = "import listcrawl.net.deadline as d; d.FIRST_SILENCE = 0.3"
 
-    assert "timed out" in crawl.fails("wikipedia_random", wiki=wiki.url, DOWNLOAD_TIMEOUT=0.5)
-    assert len(wiki.visits) <= 2
+    assert "timed out" in crawl.fails("wikipedia_random", wiki=wiki.url, setup=setup)
+    assert len(wiki.visits) <= 1
 
 
 def test_a_wiki_whose_pages_all_hang_is_given_up(crawl, wiki):
     wiki.fill(300).routes |= {route: wiki.hang for route in wiki.routes if route.startswith("/wiki/")}
-    setup = (
-        "import listcrawl.crawl.hosts as h, listcrawl.crawl.spiders.live as live; h._FAILING_SECONDS = 0\n"
-        "plain = live.LiveSpider.request\n"
-        "live.LiveSpider.request = lambda *given, meta: plain(*given, meta={**meta, 'download_timeout': 0.3})"
+    setup = QUICK + (
+        "import listcrawl.crawl.spiders.live as live; plain = live.LiveSpider.request\n"
+        "live.LiveSpider.request = lambda *given, meta: plain(*given, meta={**meta, 'download_timeout': 0.2})"
     )
 
-    assert "in a row failed" in crawl.fails("wikipedia_random", wiki=wiki.url, setup=setup)
+    assert "timed out" in crawl.fails("wikipedia_random", wiki=wiki.url, LISTCRAWL_PATIENCE=0.1, setup=setup)
     assert len(wiki.visits) < 40
 
 
 def test_lost_pages_fail_the_run_above_the_share_and_are_fetched_by_the_next(crawl, output, wiki):
     wiki.fill(5).routes |= {"/wiki/A1": Reply(status=500), "/wiki/A2": in_turn(Reply(status=502), wiki.article)}
-    said = crawl("wikipedia_random", wiki=wiki.url, LISTCRAWL_MAX_LOST=0.1, setup=NO_BACK_OFF, status=1)
+    said = crawl("wikipedia_random", wiki=wiki.url, LISTCRAWL_MAX_LOST=0.1, setup=QUICK, status=1)
 
     assert said.splitlines()[-1] == "listcrawl: lost 1 of 5 pages, more than the 10% allowed"
     assert "/wiki/A1: HTTP 500" in said
@@ -117,19 +180,34 @@ def test_lost_pages_fail_the_run_above_the_share_and_are_fetched_by_the_next(cra
 
 def test_wikimedias_rules_reach_the_network(crawl, output, wiki):
     """The rule that tells Wikimedia's hosts is replaced by one that takes the mock for one, with a lower cap."""
-    setup = "import listcrawl.crawl.hosts as h; h.is_wikimedia = lambda url: True; h.ANONYMOUS_PAGES = 2"
-    began = time.monotonic()
-    said = crawl("wikipedia_random", wiki=wiki.fill(9).url, LISTCRAWL_CONTACT="", setup=setup)
+    setup = (
+        "import listcrawl.net.hosts as h, listcrawl.net.contact as c; h.is_wikimedia = c.is_wikimedia = bool\n"
+        "c.is_loopback = lambda url: False; h.ANONYMOUS_PAGES = 2; h.ANONYMOUS = h.ANONYMOUS._replace(gap=0.4)"
+    )
+    given = {"wiki": wiki.fill(9).url, "setup": setup}
+    assert "you@example.org" in crawl.fails("wikipedia_random", LISTCRAWL_CONTACT="you@example.org", status=2, **given)
+    assert not (wiki.visits or output.path.exists())
+    said = crawl("wikipedia_random", **given)
 
     assert len(output.pages) == len(wiki.paths("/wiki/")) == 2
-    assert wiki.visits[-1].at - began >= 3
-    assert "the most on Wikimedia's sites" in said
+    assert wiki.visits[-1].at - wiki.visits[0].at >= 0.8
+    assert "the most on Wikimedia's sites" in said and said.count("set LISTCRAWL_CONTACT") == 1
+
+
+def test_a_reply_from_a_name_that_has_turned_private_is_not_read(crawl, output, site):
+    """The first three look-ups of a peer are those of robots.txt and of the first page."""
+    setup = "import listcrawl.crawl.middlewares as m; n = iter([True] * 3)\n"
+    setup += "m.is_public_address = lambda _: next(n, False)"
+    site.routes |= {"/": '<a href="/inner">a</a>', "/inner": FILMS}
+
+    assert "to a private address" in crawl("site", url=site.url, setup=setup)
+    assert len(output.pages) == 1
 
 
 def test_redirects_lead_neither_off_http_nor_from_public_to_private(crawl, output, wiki, site, tmp_path):
     """The wiki on 127.0.0.1 is taken for a public host, and the other server, as `localhost`, stays private."""
     setup = (
-        "import listcrawl.net.hosts as h\n"
+        "import listcrawl.net.destinations as h\n"
         "h.is_private_host = h.is_wholly_private_host = lambda host: host == 'localhost'"
     )
     (tmp_path / "secret.html").write_text(FILMS, encoding="utf-8")
@@ -172,18 +250,18 @@ def test_a_certificate_must_be_trusted(crawl, output, tmp_path):
     tls.load_cert_chain(file)
 
     with MockWiki(tls) as wiki:
-        assert "certificate" in crawl.fails("wikipedia_random", wiki=wiki.fill(1).url, setup=NO_BACK_OFF)
+        assert "certificate" in crawl.fails("wikipedia_random", wiki=wiki.fill(1).url, setup=QUICK)
         assert wiki.visits == []
         crawl("wikipedia_random", wiki=wiki.url, env={"SSL_CERT_FILE": str(file)})
+        crawl("wikipedia_random", wiki=wiki.url, setup=f"import certifi; certifi.where = lambda: {str(file)!r}")
     assert len(output.tables) == 1
 
 
-def test_a_limit_of_one_page_does_not_slow_giving_up(crawl, wiki):
-    """Pages are asked for together after the first fault. One by one, the first would have had all its tries."""
-    wiki.fill(300).routes |= {route: Reply(status=500) for route in wiki.routes if route.startswith("/wiki/")}
-    setup = f"{SHORT_PAUSES}; import listcrawl.crawl.middlewares as m; m._BACK_OFF_SECONDS = 1000"
+def test_a_limit_of_one_page_gets_past_a_broken_one(crawl, output, wiki):
+    wiki.fill(30).routes["/wiki/A1"] = Reply(status=500)
+    crawl("wikipedia_random", wiki=wiki.url, max_pages=1)
 
-    assert "in a row failed" in crawl.fails("wikipedia_random", wiki=wiki.url, max_pages=1, setup=setup)
+    assert len(output.pages) == 1
 
 
 def test_a_random_link_that_works_does_not_hide_a_ban_on_its_articles(crawl, wiki):
@@ -199,7 +277,7 @@ def test_a_link_to_the_site_under_a_scheme_that_it_lacks_costs_that_page_only(cr
         "/": f'<a href="https://127.0.0.1:{site.port}/secure">a</a> <a href="/films">b</a>',
         "/films": FILMS,
     }
-    said = crawl("site", url=site.url, CONCURRENT_REQUESTS=1, DOWNLOAD_TIMEOUT=2, setup=NO_BACK_OFF)
+    said = crawl("site", url=site.url, CONCURRENT_REQUESTS=1, DOWNLOAD_TIMEOUT=2, setup=QUICK)
 
     assert "1 unfetched" in said
     assert len(output.pages) == 2

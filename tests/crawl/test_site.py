@@ -59,6 +59,22 @@ def test_follow_chooses_links_and_a_second_run_gets_past_what_is_stored(crawl, o
     assert sorted(table["url"][-1] for table in output.tables) == list("01234")
 
 
+@pytest.mark.parametrize("head", ["", '<script>{"wgArticleId":7,"wgRevisionId":70}</script>'], ids=["pages", "article"])
+def test_an_endless_site_ends_at_a_limit_and_says_so(crawl, site, head):
+    site.routes["/"] = lambda visit: head + links(f"/?day={int(visit.query.get('day', 0)) + 1}")
+    setup = "from listcrawl.crawl.spiders.site import SiteSpider; SiteSpider.default_max_pages //= 200"
+
+    assert "stopped at the limit of 5 pages, with 1 link not yet followed" in crawl("site", url=site.url, setup=setup)
+    assert len(site.visits) <= 7
+
+
+def test_a_page_that_changes_and_changes_back_is_stored_as_it_is_now(crawl, output, site):
+    for artist in ("Ana Reis", "Rui Melo", "Ana Reis"):
+        site.routes |= {"/": links("a;"), "/a%3B": songs(artist, 1)}
+        assert "limit" not in crawl("site", url=site.url)
+        assert [table["rows"][0][0] for table in output.tables] == [artist]
+
+
 def test_the_first_page_may_move_to_another_host(crawl, output, site):
     with Server() as old:
         old.routes["/"] = redirect(site.url)

@@ -89,11 +89,20 @@ def test_an_api_in_an_unusual_place_is_found_through_a_page(crawl, output, wiki)
     assert len(output.pages) == 2
 
 
-def test_without_a_contact_it_warns_once(crawl, output, wiki):
-    said = crawl("wikipedia_random", wiki=wiki.fill(3).url, LISTCRAWL_CONTACT="")
+def test_loopback_needs_no_contact_and_a_title_may_end_in_a_semicolon(crawl, output, wiki):
+    wiki.fill(0).routes |= {"/wiki/A%3B": redirect("/wiki/B;"), "/wiki/B%3B": FILMS}
+    wiki.routes["/w/api.php"] = json.dumps({"query": {"pages": [{"pageid": 1, "fullurl": f"{wiki.url}/wiki/A;"}]}})
 
-    assert said.count("LISTCRAWL_CONTACT") == 1
-    assert len(output.pages) == 3
+    assert "Warning" not in crawl("wikipedia_random", wiki=wiki.url)
+    assert len(output.tables) == 1
+
+
+def test_a_page_that_goes_back_to_an_earlier_revision_is_fetched_again(crawl, output, wiki):
+    wiki.fill(1)
+    for revision in (1, 2, 1):
+        wiki.revisions[1] = wiki.tables = revision
+        crawl("wikipedia_random", wiki=wiki.url)
+        assert [table["revision"] for table in output.tables] == [str(revision)] * revision
 
 
 def test_not_even_a_debug_log_has_a_pages_text(crawl, wiki):

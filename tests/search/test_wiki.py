@@ -17,10 +17,12 @@ import pytest
 from listcrawl.baselines.costa.global_phase import search_label
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.options import Options
-from listcrawl.search import open_lookups, wiki_api, wiki_cache
-from listcrawl.search.wiki_api import Pace
+from listcrawl.net import deadline
+from listcrawl.search import open_lookups, wiki_cache
 from tests.mediawiki.server import serve
+from tests.net.conftest import clock  # noqa: F401
 
+# ruff: noqa: F811
 ARTICLES = {
     "Primeiro": "'''Recife''' é uma [[Município|cidade]] antiga & bela.",
     "Segundo": "Olinda é uma cidade. Fica perto de Recife, diz Joana d'Arc.",
@@ -69,17 +71,6 @@ def mock():
         state.server.shutdown()
 
 
-@pytest.fixture
-def clock(monkeypatch):
-    """Time that passes only in sleep. Keeps the `waits`."""
-    clock = SimpleNamespace(waits=[], start=time.time())
-    clock.time = clock.monotonic = lambda: clock.start + sum(clock.waits)
-    clock.sleep = lambda seconds: clock.waits.append(round(seconds, 3))
-    monkeypatch.setattr(wiki_api, "time", clock)
-    monkeypatch.setattr(wiki_cache, "time", clock)
-    return clock
-
-
 def test_a_real_wiki_counts_pages_by_their_text(wiki):
     search = search_of(wiki.url)
     queries = (["É uma"], ["Olinda", "cidade"], ["cidade uma"], ["Joana d'Arc"], ["2.500 discos"], ["Nada"])
@@ -110,7 +101,7 @@ def test_a_request_keeps_wikimedias_rules(mock, monkeypatch):
     assert (request.path, request.query["srsearch"]) == ("/w/api.php", '"insource x a or b"')
     assert (request.query["srwhat"], request.query["maxlag"]) == ("text", "5")
     assert "-bot/" in request.headers["User-Agent"]
-    assert "(ops@example.org) Python-urllib/" in request.headers["User-Agent"]
+    assert "(ops@example.org) Python-urllib3/" in request.headers["User-Agent"]
 
 
 def test_nothing_is_sent_for_a_query_that_is_empty_or_too_long(mock):
@@ -119,49 +110,36 @@ def test_nothing_is_sent_for_a_query_that_is_empty_or_too_long(mock):
     assert mock.requests == []
 
 
-def test_an_answer_is_kept_for_a_day_and_shared_by_runs(mock, clock):
+def test_an_answer_is_kept_for_a_day_and_shared_by_runs(mock, clock, monkeypatch):
+    monkeypatch.setattr(wiki_cache, "time", clock)
     search = search_of(mock.url)
     assert search.count(["Oslo"]) == search_of(mock.url).count(["OSLO"]) == 7
     assert search.snippets("Oslo", 10) == ["a b <c"]
     assert len(mock.requests) == 1
-    clock.sleep(24 * 3600 + 1)
+    clock.now += 24 * 3600 + 1
     search.count(["Oslo"])
     assert len(mock.requests) == 2
 
 
-def test_workers_ask_one_at_a_time_with_a_pause_between(mock):
+def test_workers_ask_one_at_a_time_and_each_question_once(mock):
     mock.delay = 0.02
     copies = [pickle.loads(pickle.dumps(search_of(mock.url))) for _ in range(3)]
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda search: [search.count([word]) for word in "abcd"], copies)) == [[7] * 4] * 3
     assert len(mock.requests) == 4
-    assert all(second.start - first.end >= 0.045 for first, second in pairwise(mock.requests))
-
-
-def test_wikimedias_wikis_share_one_pace():
-    assert Pace.of("https://pt.wikipedia.org", "ops@example.org") == Pace.of("https://en.wiktionary.org", "x")
-    assert 60 / Pace.of("https://pt.wikipedia.org", "ops@example.org").usual <= 200
-    assert 60 / Pace.of("https://pt.wikipedia.org", "").usual <= 10
-    assert Pace.of("https://pt.wikipedia.org", "ops@example.org").after_slow == 5
-
-
-def test_a_slow_reply_earns_a_longer_pause(mock, clock):
-    search = search_of(mock.url)
-    clock.monotonic = iter([0, 1.5, 2, 2.1, 3, 3.1]).__next__
-    assert [search.count([word]) for word in "abc"] == [7, 7, 7]
-    assert clock.waits == [0, 1, 0.05]
+    assert all(second.start >= first.end for first, second in pairwise(mock.requests))
 
 
 def test_a_busy_wiki_is_waited_for(mock, clock):
-    clock.start = round(clock.start)
     mock.replies = [
         (429, {"Retry-After": "30"}, b""),
         (200, {"Retry-After": "5"}, {"error": {"code": "maxlag"}}),
-        (503, {"Retry-After": formatdate(clock.start + 45, usegmt=True)}, b""),
+        (503, {"Retry-After": formatdate(0, usegmt=True)}, b""),
+        (200, {}, {"error": {"code": "internal_api_error_DBQueryError"}}),
         (502, {}, b""),
     ]
     assert search_of(mock.url).count(["a"]) == 7
-    assert clock.waits == [0, 30, 5, 10, 8]
+    assert clock.waits == [30, 5, 1, 8, 16]
 
 
 def test_the_api_is_looked_for_once(mock):
@@ -175,12 +153,11 @@ def test_the_api_is_looked_for_once(mock):
     ("replies", "cause"),
     [
         ([(403, {}, b"")], "HTTP 403"),
-        ([(503, {}, b"")] * 5, "HTTP 503"),
-        ([(429, {"Retry-After": "900"}, b"")], "another 900 seconds"),
+        ([(503, {}, b"")] * 9, "after 2 minutes: HTTP 503"),
+        ([(429, {"Retry-After": "900"}, b"")], "wait 900 s"),
         ([(200, {}, {"error": {"code": "readapidenied", "info": "Log in."}})], "readapidenied: Log in."),
         ([(200, {}, b"<html>")] * 2, "no MediaWiki API answers at"),
         ([(200, {}, {"query": {"search": 3}})], "not a list of search results"),
-        ([(200, {"Content-Encoding": "gzip"}, b"junk")] * 2, "decompressing"),
     ],
 )
 def test_a_failure_names_the_wiki_and_the_cause(mock, clock, replies, cause):
@@ -188,7 +165,6 @@ def test_a_failure_names_the_wiki_and_the_cause(mock, clock, replies, cause):
     with pytest.raises(ListcrawlError, match=f"cannot search the wiki {mock.url}: .*{cause}"):
         search_of(mock.url).count(["a"])
     assert len(mock.requests) == len(replies)
-    assert sum(clock.waits) < 30
 
 
 def test_a_redirect_is_followed_only_on_the_wikis_host(mock):
@@ -200,7 +176,7 @@ def test_a_redirect_is_followed_only_on_the_wikis_host(mock):
 
 
 def test_a_wiki_that_does_not_answer_is_given_up(mock, monkeypatch):
-    monkeypatch.setattr(wiki_api, "TIMEOUT", 0.05)
+    monkeypatch.setattr(deadline, "FIRST_SILENCE", 0.05)
     mock.server.shutdown()
     with pytest.raises(ListcrawlError, match="timed out"):
         search_of(mock.url).count(["a"])

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 from twisted.python.failure import Failure
 
 from listcrawl.core.errors import ListcrawlError, UsageError
@@ -13,11 +14,14 @@ from listcrawl.core.options import convert
 from listcrawl.crawl.item import PageItem
 from listcrawl.crawl.state import Crawl
 
+_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
+
 
 class PageSpider(Spider):
     """Yields one PageItem for each page. A subclass's arguments are the parameters of its `__init__`."""
 
     default_max_tables: ClassVar[int] = 0
+    default_max_pages: ClassVar[int] = 0
     crawl: Crawl
 
     @classmethod
@@ -32,9 +36,10 @@ class PageSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         # Scrapyd adds arguments of its own, such as _job.
         given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
-        limits = {"max_tables": cls.default_max_tables, "max_pages": 0}
+        limits = {"max_tables": cls.default_max_tables, "max_pages": cls.default_max_pages}
         limits = {name: _limit(name, given.pop(name, default)) for name, default in limits.items()}
         cls._check_names(given)
+        _check_reactor(cls.name, crawler.settings["TWISTED_REACTOR"])
         spider = super().from_crawler(crawler, *args, **given)
         spider.crawl = crawl = Crawl.of(crawler)
         crawl.max_tables, crawl.max_pages = limits.values()
@@ -60,6 +65,11 @@ class PageSpider(Spider):
     def _fail(self, failure: Failure) -> None:
         error = failure.value
         self.crawl.fail(str(error) if isinstance(error, ListcrawlError) else f"unexpected error: {error!r}"[:300])
+
+
+def _check_reactor(spider: str, setting: str | None) -> None:
+    if not (is_asyncio_reactor_installed() if is_reactor_installed() else setting == _REACTOR):
+        raise UsageError(f"{spider} needs asyncio's reactor; set TWISTED_REACTOR to {_REACTOR}, as Scrapy's default is")
 
 
 def _limit(name: str, value: object) -> int:

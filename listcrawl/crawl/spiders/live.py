@@ -20,10 +20,10 @@ from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.model import Page
 from listcrawl.crawl.downloading import LINKED_FROM
 from listcrawl.crawl.failures import PassedOver, cause_of, is_too_large
-from listcrawl.crawl.hosts import ANONYMOUS_PAGES
 from listcrawl.crawl.item import PageItem, page_of
 from listcrawl.crawl.spiders.base import PageSpider
-from listcrawl.net.addresses import host_of, user_agent
+from listcrawl.net.addresses import escape_final_semicolon, host_of
+from listcrawl.net.contact import ANONYMOUS_PAGES, check_contact, contact_advice, user_agent
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +31,19 @@ logger = logging.getLogger(__name__)
 class LiveSpider(PageSpider):
     """A subclass supplies `requests`, and is asked for the next only when there is room, so a limit wastes no fetch."""
 
-    def __init__(self) -> None:
+    def __init__(self, home: str) -> None:
         super().__init__()
+        self.home = home
+        """The address that the user gave."""
         self.under_way = 0
         """The pages that were asked for, and have neither failed nor left the pipelines."""
         self._settled = asyncio.Event()
-        self._has_warned = self._probing = False
+        self._has_warned = self._past_limit = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        check_contact(spider.home, spider.crawl.config.contact)
         agent = user_agent(spider.crawl.config.contact, f"Scrapy/{scrapy.__version__}")
         crawler.settings.set("USER_AGENT", agent, "spider")
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
@@ -67,6 +70,7 @@ class LiveSpider(PageSpider):
     def request(self, url: str, linked_from: str | None = None, **options: Any) -> Request:
         # Each spider tells repeats for itself: Scrapy's filter would drop them without calling back.
         meta = {LINKED_FROM: linked_from, **options.pop("meta", {})}
+        url = escape_final_semicolon(url)
         return Request(url, self._on_response, errback=self._on_failure, dont_filter=True, meta=meta, **options)
 
     async def start(self) -> AsyncIterator[Request]:
@@ -87,14 +91,14 @@ class LiveSpider(PageSpider):
         self._settled.clear()
         await self.crawl.unless_ending(self._settled.wait())
 
-    def probe(self) -> None:
-        """Ask for more pages than a limit needs, until one comes. One by one, a dead host takes minutes to tell."""
-        self._probing = True
+    def look_past_limit(self) -> None:
+        """Ask for more pages than a limit needs, until one comes. Only other pages tell a broken one from an outage."""
+        self._past_limit = True
         self._settled.set()
 
     def _room(self) -> int:
         room = self.settings.getint("CONCURRENT_REQUESTS") or 16
-        limit = 0 if self._probing else self.crawl.max_pages
+        limit = 0 if self._past_limit else self.crawl.max_pages
         return min(room, limit - self.crawl.pages) if limit else room
 
     def _may_fetch(self, request: Request) -> bool:
@@ -108,7 +112,7 @@ class LiveSpider(PageSpider):
 
     def _on_response(self, response: Response) -> Iterator[PageItem]:
         assert response.request
-        self._probing = False
+        self._past_limit = False
         yield from self._deliver(page_of(response, self.name), response, response.request)
 
     def _on_failure(self, failure: Failure) -> Iterator[PageItem]:
@@ -140,13 +144,10 @@ class LiveSpider(PageSpider):
 
     def _warn_without_contact(self, response: Response) -> None:
         """It waits for a first answer, so that a crawl that cannot start has only its cause to say."""
-        if response.status == 200 and not self.crawl.config.contact and not self._has_warned:
+        if response.status == 200 and not self._has_warned:
             self._has_warned = True
-            logger.warning(
-                "set LISTCRAWL_CONTACT to your e-mail address or web page, so that a site's operator can reach you. "
-                "Without it, Wikimedia's sites get one request a second and %d pages a run.",
-                ANONYMOUS_PAGES,
-            )
+            if advice := contact_advice(response.url, self.crawl.config.contact):
+                logger.warning(advice)
 
 
 def web_address(name: str, url: str) -> str:

@@ -14,8 +14,9 @@ from scrapy.http import Response, TextResponse
 from w3lib.url import canonicalize_url
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.identity import wiki_of
+from listcrawl.core.identity import identify, wiki_of
 from listcrawl.core.model import FormQuery, Page
+from listcrawl.core.text.plurals import counted
 from listcrawl.crawl.failures import ForbiddenByRobots, cause_of, is_missing
 from listcrawl.crawl.forms import Field, search_fields
 from listcrawl.crawl.links import Link, Search, links_of
@@ -30,12 +31,13 @@ class SiteSpider(LiveSpider):
     """Goes breadth first, with search results before the rest. A request's meta has its `role` and its `search`."""
 
     name = "site"
+    default_max_pages = 1000
 
     def __init__(self, url: str = "", follow: str = "", queries: str = "") -> None:
-        super().__init__()
         if not url:
             raise UsageError("site needs a page to start from: -a url=URL")
         self.url = web_address("url", url)
+        super().__init__(self.url)
         try:
             self.follow = re.compile(follow)
         except re.error as error:
@@ -48,11 +50,12 @@ class SiteSpider(LiveSpider):
         self._links: deque[tuple[str, str]] = deque()
         self._seen = {_key(url)}
         self._fields_seen: dict[str, None] = {}
-        self._pages_read = 0
+        self._pages_read = self._repeats = 0
+        self._page_ids: set[str] = set()
 
     async def requests(self) -> AsyncIterator[Request]:
         yield self.request(self.url, meta={"role": "start"})
-        while self._results or self._links or self.under_way:
+        while (self._results or self._links or self.under_way) and not self._repeats_fill_limit():
             if self._results:
                 yield self._results.popleft()
             elif self._links:
@@ -62,6 +65,18 @@ class SiteSpider(LiveSpider):
             if self._pages_read >= _PAGES_TO_FIND_A_FORM:
                 self._check_submitted()
         self._check_submitted()
+
+    def closed(self, reason: str) -> None:
+        limit, waiting = self.crawl.max_pages, len(self._results) + len(self._links)
+        if waiting and (0 < limit <= self.crawl.pages or self._repeats_fill_limit()):
+            self.crawl.warn(
+                f"stopped at the limit of {counted(limit, 'page')}, with {counted(waiting, 'link')} not yet followed; "
+                "-a max_pages=N sets another, and 0 lifts it"
+            )
+
+    def _repeats_fill_limit(self) -> bool:
+        """A wiki shows one article under endless addresses, which add no new page for the limit to count."""
+        return 0 < self.crawl.max_pages <= self._repeats
 
     def accepts_redirect(self, request: Request) -> bool:
         """The first page may move to another host, such as its `www` twin, which then is the site."""
@@ -78,6 +93,9 @@ class SiteSpider(LiveSpider):
 
     def read(self, page: Page, response: Response | None, request: Request) -> Page:
         self._pages_read += 1
+        page_id, _ = identify(page)
+        self._repeats += page_id in self._page_ids and request.method == "GET"
+        self._page_ids.add(page_id)
         if request.meta.get("role") == "start":
             self._host = wiki_of(request.url)
             self._seen.add(_key(request.url))

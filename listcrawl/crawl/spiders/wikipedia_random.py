@@ -28,10 +28,10 @@ class WikipediaRandomSpider(LiveSpider):
     default_max_tables = 50
 
     def __init__(self, lang: str = "pt", wiki: str | None = None, via: str = "api") -> None:
-        super().__init__()
         if not _LANGUAGE.fullmatch(lang.lower()):
             raise UsageError(f"lang must be a Wikipedia's language code, such as pt or en, not {lang!r}")
         self.wiki = f"https://{lang.lower()}.wikipedia.org" if wiki is None else web_address("wiki", wiki)
+        super().__init__(self.wiki)
         self.via = choice("via", via, "api", "link")
         self._read = self._forbidden = self._repeats = 0
         self._links = random_link_candidates(self.wiki)

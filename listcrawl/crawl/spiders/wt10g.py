@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
-from threading import Thread
 
 from scrapy import Request
 from scrapy.http import Response
+from scrapy.utils.misc import load_object
 
 from listcrawl.collect.pool import extraction_pool
 from listcrawl.core.errors import ListcrawlError, UsageError
@@ -21,6 +20,7 @@ from listcrawl.crawl.failures import PassedOver
 from listcrawl.crawl.item import PageItem
 from listcrawl.crawl.pipelines import FilterPipeline, LabelPipeline, SegmentPipeline
 from listcrawl.crawl.spiders.base import PageSpider, choice
+from listcrawl.net.background import in_background
 from listcrawl.sources import file_size, find_files, random_walk, read_file, require_pages
 
 
@@ -62,18 +62,8 @@ class Wt10gSpider(PageSpider):
             crawl.fail(str(error))
 
     def _next(self, results: Iterator[Extraction]) -> Awaitable[Extraction | None]:
-        future: Future[Extraction | None] = Future()
-
-        def take() -> None:
-            try:
-                future.set_result(next(results, None))
-            except BaseException as error:
-                future.set_exception(error)
-
-        future.set_running_or_notify_cancel()
         # A pipe may never answer, and the process must not wait for it to exit.
-        Thread(target=take, daemon=self._is_piped).start()
-        return asyncio.wrap_future(future)
+        return asyncio.wrap_future(in_background(lambda: next(results, None), daemon=self._is_piped))
 
     def _new_pages(self) -> Iterator[Page]:
         pages = random_walk(self.path, self.seed) if self.order == "random" else self._in_order()
@@ -94,5 +84,6 @@ class Wt10gSpider(PageSpider):
     def _leading_stages(self) -> tuple[Stage, ...]:
         """Any other pipeline, a subclass of ours too, must see the page as it would with no workers."""
         stock = (FilterPipeline, SegmentPipeline, LabelPipeline)
-        pipelines = self.crawler.engine.scraper.itemproc.middlewares
-        return tuple(pipeline.stage for pipeline in takewhile(lambda pipeline: type(pipeline) in stock, pipelines))
+        orders = self.settings.getwithbase("ITEM_PIPELINES")
+        paths = sorted((path for path in orders if orders[path] is not None), key=lambda path: orders[path])
+        return tuple(pipeline.stage for pipeline in takewhile(stock.__contains__, map(load_object, paths)))
