@@ -249,11 +249,12 @@ def test_a_certificate_must_be_trusted(crawl, output, tmp_path):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(file)
 
+    only_certifi = f"import certifi, os; os.environ.pop('SSL_CERT_FILE', 0); certifi.where = lambda: {str(file)!r}"
     with MockWiki(tls) as wiki:
         assert "certificate" in crawl.fails("wikipedia_random", wiki=wiki.fill(1).url, setup=QUICK)
         assert wiki.visits == []
         crawl("wikipedia_random", wiki=wiki.url, env={"SSL_CERT_FILE": str(file)})
-        crawl("wikipedia_random", wiki=wiki.url, setup=f"import certifi; certifi.where = lambda: {str(file)!r}")
+        crawl("wikipedia_random", wiki=wiki.url, setup=only_certifi)
     assert len(output.tables) == 1
 
 
