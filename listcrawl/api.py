@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+from listcrawl.collect.blas import one_blas_thread
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
 from listcrawl.core.model import Extraction, Table
 from listcrawl.core.options import Options
@@ -30,7 +31,8 @@ def read_lists(source: Any, *, section: str | None = None, base_url: str | None 
     if base_url is not None and not (isinstance(base_url, str) and host_of(base_url)):
         raise UsageError(f"base_url must be an http(s) address, not {base_url!r}")
     lookups = open_lookups(chosen)
-    tables = _tables(extract(page, chosen, lookups) for page in pages_in(source, base_url))
+    with one_blas_thread():
+        tables = _tables(extract(page, chosen, lookups) for page in pages_in(source, base_url))
     return [table for table in tables if section is None or _folded(section) in map(_folded, table.section)]
 
 

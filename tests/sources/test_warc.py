@@ -59,7 +59,7 @@ def test_codings_are_undone_where_the_archiver_has_not(read, headers, pack):
 
 
 def test_a_body_that_cannot_be_unpacked_is_damaged(read):
-    block = response(gzip.compress(html(1))[:-60], headers="Content-Type: text/html\r\nContent-Encoding: gzip")
+    block = response(gzip.compress(html(1))[:-1] + b"!", headers="Content-Type: text/html\r\nContent-Encoding: gzip")
     assert outline(read(warc(1, block) + warc(2))) == ["damaged", 2]
 
 
