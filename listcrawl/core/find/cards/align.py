@@ -1,0 +1,194 @@
+"""Puts the pieces of all cards in columns, by their place in the tree. It is DEPTA's partial alignment, over leaves.
+
+The fullest card is the first template. Each other kind of card is matched to it in order, and adds what it alone has.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from listcrawl.core.find.cards.boxes import plain_classes
+from listcrawl.core.find.cards.kinds import Kind, kind_of
+from listcrawl.core.find.cards.pieces import Piece
+
+Cells = list[Piece | None]
+"""One column: for each card, its piece or None."""
+
+_MAX_SLOTS = 120
+
+
+class Spot(NamedTuple):
+    """All that the markup says of where a piece stands."""
+
+    names: tuple[str, ...]
+    classes: tuple[str, ...]
+    label: str | None
+    itemprop: str | None
+    struck: bool
+
+
+class Look(NamedTuple):
+    """A piece as the alignment sees it. What it holds counts only where its spot does not settle its column."""
+
+    spot: int
+    kind: Kind
+    icon: str = ""
+    common_text: str | None = None
+    after: str | None = None
+    length: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class _Slot:
+    looks: set[Look] = field(default_factory=set)
+    spots: list[int] = field(default_factory=list)
+    traits: set[tuple[int, object]] = field(default_factory=set)
+
+    def take(self, look: Look) -> None:
+        if look.spot not in self.spots and len(self.spots) < 4:
+            self.spots.append(look.spot)
+        self.traits.update(enumerate(look))
+
+
+def align(cards: list[list[Piece]]) -> list[Cells]:
+    """The columns, left to right. A piece that fits none of the first `_MAX_SLOTS` is left out."""
+    numbers: dict[Spot, int] = {}
+    spots = [[numbers.setdefault(_spot(piece), len(numbers)) for piece in card] for card in cards]
+    looks = _looks(cards, spots)
+    aligner = _Aligner(list(numbers), spots)
+    counts = Counter(looks)
+    order = sorted(counts, key=lambda card: (-len(card), -counts[card]))
+    placed = {card: aligner.add(card) for card in order}
+    columns: dict[_Slot | None, Cells] = {slot: [None] * len(cards) for slot in (*aligner.slots, None)}
+    for k, (card, look) in enumerate(zip(cards, looks, strict=True)):
+        for piece, slot in zip(card, placed[look], strict=True):
+            columns[slot][k] = piece
+    return [columns[slot] for slot in aligner.slots]
+
+
+def _spot(piece: Piece) -> Spot:
+    names, classes = zip(*[(box.name, _plain(box.classes)) for box in piece.path], strict=True)
+    return Spot(names, classes, piece.label, piece.itemprop, piece.is_struck)
+
+
+@lru_cache(maxsize=8192)
+def _plain(classes: str) -> str:
+    return " ".join(plain_classes(classes))
+
+
+def _looks(cards: list[list[Piece]], spots: list[list[int]]) -> list[tuple[Look, ...]]:
+    doubled = {spot for card in spots if len(set(card)) < len(card) for spot, n in Counter(card).items() if n > 1}
+    counts = Counter(piece.text for card in cards for piece in card) if doubled else Counter()
+
+    def look(card: list[Piece], k: int, spot: int) -> Look:
+        text = card[k].text
+        if spot not in doubled:
+            return Look(spot, kind_of(text))
+        before = card[k - 1].text if k and 2 * counts[card[k - 1].text] >= max(len(cards), 3) else None
+        common = text if counts[text] > 1 and len(text) < 40 else _last_word(text)
+        return Look(spot, kind_of(text), card[k].icon, common, before, len(text).bit_length())
+
+    return [tuple(look(card, k, spot) for k, spot in enumerate(row)) for card, row in zip(cards, spots, strict=True)]
+
+
+def _last_word(text: str) -> str | None:
+    """The unit of a count, as in `3 beds`."""
+    return text.rpartition(" ")[2].removesuffix("s") if text[0].isdigit() and text[-1].isalpha() else None
+
+
+class _Aligner:
+    def __init__(self, spots: list[Spot], cards: list[list[int]]) -> None:
+        self.slots: list[_Slot] = []
+        self._spots = spots
+        self._cards: dict[int, set[int]] = defaultdict(set)
+        for k, card in enumerate(dict.fromkeys(map(tuple, cards))):
+            for spot in card:
+                self._cards[spot].add(k)
+        self._fits: dict[tuple[int, int], float] = {}
+        self._plain: dict[tuple[int, ...], list[_Slot | None]] = {}
+
+    def add(self, card: tuple[Look, ...]) -> list[_Slot | None]:
+        """The slot of each piece, with new slots for those that match none."""
+        spots = tuple(look.spot for look in card)
+        if spots in self._plain:
+            return self._plain[spots]
+        matches = _best_matches([[self._score(look, slot) for slot in self.slots] for look in card])
+        old, placed, at, self.slots = self.slots, [], 0, []
+        for k, look in enumerate(card):
+            if k in matches:
+                self.slots += old[at : matches[k] + 1]
+                at = matches[k] + 1
+            elif len(self.slots) + len(old) - at < _MAX_SLOTS:
+                self.slots.append(_Slot())
+            else:
+                placed.append(None)
+                continue
+            self.slots[-1].take(look)
+            placed.append(self.slots[-1])
+        self.slots += old[at:]
+        if not any(look.length for look in card):
+            self._plain[spots] = placed
+        return placed
+
+    def _score(self, look: Look, slot: _Slot) -> float:
+        fits = [self._fit(look.spot, spot) for spot in slot.spots]
+        if not (fit := 3.0 if look.spot in slot.spots else max(fits) * (min(fits) >= 0)):
+            return 0
+        has = slot.traits
+        if fit < 1 and (1, look.kind) not in has:
+            return 0
+        weights = zip(look[1:], (1.5, 2, 1.5, 2, 0.4), strict=True)
+        return fit + sum(weight for k, (trait, weight) in enumerate(weights, 1) if trait and (k, trait) in has)
+
+    def _fit(self, one: int, other: int) -> float:
+        """Two spots that some card has both of are two fields, however alike."""
+        if (one, other) not in self._fits:
+            apart = self._cards[one].isdisjoint(self._cards[other])
+            self._fits[one, other] = _fit(self._spots[one], self._spots[other]) if apart else -1
+        return self._fits[one, other]
+
+
+def _fit(one: Spot, other: Spot) -> float:
+    """0 for two fields. Under 1, they are one field only if they hold the same kind of value."""
+    if (one.label, one.struck) != (other.label, other.struck) or (
+        one.itemprop and other.itemprop and one.itemprop != other.itemprop
+    ):
+        return 0
+    classes = _overlap(" ".join(one.classes), " ".join(other.classes))
+    if one.names == other.names or one.label or (one.itemprop and other.itemprop):
+        return 1 + 1.5 * classes
+    shorter, longer = sorted((one.names, other.names), key=len)
+    steps = iter(longer)
+    if all(name in steps for name in shorter):
+        return 1 + classes
+    same_tag = one.names[-1].partition(".")[0] == other.names[-1].partition(".")[0]
+    own = _overlap(one.classes[-1], other.classes[-1])
+    return 0.4 + 0.5 * classes if same_tag and own >= 0.5 and classes >= 0.4 else 0
+
+
+def _overlap(one: str, other: str) -> float:
+    mine, theirs = set(one.split()), set(other.split())
+    return len(mine & theirs) / len(mine | theirs) if mine or theirs else 1
+
+
+def _best_matches(scores: list[list[float]]) -> dict[int, int]:
+    """Piece to slot, in order, with the highest sum of scores. Where they tie, the later fields are the missing ones."""
+    width = len(scores[0]) if scores else 0
+    best = [[0.0] * (width + 1) for _ in range(len(scores) + 1)]
+    for k in reversed(range(len(scores))):
+        here, below, row = best[k], best[k + 1], scores[k]
+        for n in reversed(range(width)):
+            here[n] = max(here[n + 1], below[n], below[n + 1] + row[n])
+    matches, k, n = {}, 0, 0
+    while k < len(scores) and n < width:
+        if scores[k][n] and best[k][n] == best[k + 1][n + 1] + scores[k][n]:
+            matches[k] = n
+            k, n = k + 1, n + 1
+        elif best[k][n] == best[k][n + 1]:
+            n += 1
+        else:
+            k += 1
+    return matches

@@ -1,0 +1,239 @@
+"""From aligned pieces to the columns that a reader would keep: no constant text, no copies, one value in each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from os.path import commonprefix
+
+from listcrawl.core.find.cards.align import Cells
+from listcrawl.core.find.cards.cuts import cut, joined, trimmed
+from listcrawl.core.find.cards.kinds import CURRENCY, QUALIFIER, kind_of
+from listcrawl.core.find.cards.labels import place_of
+from listcrawl.core.find.cards.pieces import Piece
+
+MAX_COLUMNS = 40
+
+_BULLET = re.compile(r" [·•|∙⋅] ")
+_BYLINE = re.compile(r"(?:(?:posted|published|written|updated)(?: by| on)?|by|por|von|par) (?=[^a-z])", re.IGNORECASE)
+_LIMITS = re.compile(rf"{QUALIFIER}:?|{CURRENCY}|[<>≤≥~+−#]")
+_PER = re.compile(r"[/a-z+]|[A-Z]{3}$|Per |Each")
+_VALUES = ("price", "date", "time", "number")
+
+
+def tidy(columns: list[Cells], keep_constant: bool = False) -> list[Cells]:
+    """With `keep_constant`, text that is the same in every card is kept as a column."""
+    columns = _merged([part for column in columns for part in _split(column)])
+    if not keep_constant:
+        columns = _without_constants(columns)
+    columns = [_without_prefix(column) for column in _with_prose_joined(_without_copies(columns))]
+    fullest = {id(column) for column in sorted(columns, key=lambda column: column.count(None))[:MAX_COLUMNS]}
+    return [column for column in columns if id(column) in fullest]
+
+
+def filled(column: Cells) -> list[Piece]:
+    return [piece for piece in column if piece]
+
+
+def _split(column: Cells) -> Iterator[Cells]:
+    """A line such as `Leeds · Full time` is several fields, and so is a name in bold with words after it."""
+    pieces = filled(column)
+    cuts = {} if pieces[0].is_heading else _bullet_cuts(pieces) or _bold_cuts(pieces)
+    if not cuts:
+        yield column
+        return
+    parts = {piece: [replace(piece, row=trimmed(cut(piece.row, *span))) for span in cuts[piece]] for piece in pieces}
+    fullest = max(parts.values(), key=len)
+    placed = {piece: _spread(parts[piece], fullest) for piece in pieces}
+    for k in range(len(fullest)):
+        part = [placed[piece][k] if piece else None for piece in column]
+        if any(piece and piece.text for piece in part):
+            yield [piece if piece and piece.text else None for piece in part]
+
+
+def _bullet_cuts(pieces: list[Piece]) -> dict[Piece, list[tuple[int, int]]]:
+    if 2 * sum(len(piece.text) < 160 and bool(_BULLET.search(piece.text)) for piece in pieces) <= len(pieces):
+        return {}
+    cuts = {}
+    for piece in pieces:
+        edges = [0, *(edge for found in _BULLET.finditer(piece.text) for edge in found.span()), len(piece.text)]
+        cuts[piece] = list(zip(edges[::2], edges[1::2], strict=True))
+    counts = {len(spans) for spans in cuts.values()}
+    return cuts if max(counts) - min(counts) <= 1 and max(counts) <= 6 else {}
+
+
+def _bold_cuts(pieces: list[Piece]) -> dict[Piece, list[tuple[int, int]]]:
+    cuts = {}
+    for piece in pieces:
+        text = piece.text
+        ends = [end for kind, start, end, _ in piece.row.marks if kind in ("bold", "link") and not start and end < len(text)]
+        if not ends or len(pieces) < 3 or text[0].isdigit() or text[ends[0] :].lstrip(" ,")[:1].islower():
+            return {}
+        cuts[piece] = [(0, ends[0] - (text[ends[0] - 1] == ":")), (ends[0], len(text))]
+    return cuts
+
+
+def _spread(parts: list[Piece], fullest: list[Piece]) -> Cells:
+    """The parts of a line that lacks one, with the gap where their kinds fit the fullest line best."""
+    if len(parts) == len(fullest):
+        return list(parts)
+    ways: list[Cells] = [[*parts[:k], None, *parts[k:]] for k in range(len(parts), -1, -1)]
+    return max(ways, key=lambda way: sum(
+        (kind_of(part.text) == kind_of(model.text)) + (part.text == model.text)
+        for part, model in zip(way, fullest, strict=True) if part
+    ))  # fmt: skip
+
+
+def _merged(columns: list[Cells]) -> list[Cells]:
+    """Columns that no card has both of are one, if they hold prices, or titles, or stand at one place."""
+    kept: list[Cells] = []
+    roles: list[set[object]] = []
+    for column in columns:
+        role = _roles(column) if None in column else set()
+        for other, theirs in zip(kept, roles, strict=True):
+            shared = role & theirs
+            if shared == {place_of(filled(column)[0])} and not _complete_each_other(column, other):
+                continue
+            if shared and not any(one and two for one, two in zip(column, other, strict=True)):
+                other[:] = [one or two for one, two in zip(other, column, strict=True)]
+                break
+        else:
+            kept.append(column)
+            roles.append(role)
+    return kept
+
+
+def _complete_each_other(one: Cells, other: Cells) -> bool:
+    """Whether one field has a label in some cards only."""
+    labels = [filled(column)[0].label for column in (one, other)]
+    return labels.count(None) == 1 and one.count(None) + other.count(None) == len(one)
+
+
+def _roles(column: Cells) -> set[object]:
+    piece = filled(column)[0]
+    kind, classes = kind_of(piece.text), tuple(box.classes for box in piece.path[-2:])
+    roles: set[object] = {(place_of(piece)[-2:], classes, piece.label, piece.icon, kind, piece.is_struck)}
+    roles.add(place_of(piece))
+    if piece.label:
+        roles.add(piece.label)
+    elif kind == "price" and len(piece.text) < 24 and not piece.text.lower().startswith("save"):
+        roles.add((kind, piece.is_struck))
+    elif piece.is_heading:
+        roles.add("title")
+    return roles
+
+
+def _without_constants(columns: list[Cells]) -> list[Cells]:
+    """Constant text goes. Beside a value it is that value's label, or a word that its meaning needs."""
+    constant = [_is_constant(column, columns[k + 1 : k + 2]) for k, column in enumerate(columns)]
+    for k, column in enumerate(columns):
+        if not constant[k]:
+            continue
+        text = filled(column)[0].text
+        if k + 1 < len(columns) and not constant[k + 1] and _are_paired(column, columns[k + 1]):
+            if _LIMITS.fullmatch(text):
+                _attach(column, columns[k + 1], before=True)
+            elif len(text) <= 30:
+                for piece in filled(columns[k + 1]):
+                    piece.label = piece.label or text.rstrip(" :#")
+        elif k and not constant[k - 1] and _is_unit(text, columns[k - 1]) and _are_paired(columns[k - 1], column):
+            _attach(column, columns[k - 1], before=False)
+    return [column for column, drop in zip(columns, constant, strict=True) if not drop]
+
+
+def _is_constant(column: Cells, following: list[Cells]) -> bool:
+    """A badge that only some cards have says something of them, and a price or a date is data even if all share it."""
+    pieces = filled(column)
+    first = pieces[0]
+    if len(pieces) < 2 or any(piece.text != first.text for piece in pieces):
+        return False
+    if first.label or first.itemprop or (kind_of(first.text) in _VALUES and len(first.text) < 20):
+        return False
+    return len(pieces) == len(column) or any(_are_paired(column, other) and _is_label_of(column, other) for other in following)
+
+
+def _is_label_of(column: Cells, other: Cells) -> bool:
+    return all(bool(one) == bool(two) for one, two in zip(column, other, strict=True)) or bool(_LIMITS.fullmatch(filled(column)[0].text))
+
+
+def _are_paired(left: Cells, right: Cells) -> bool:
+    """Whether the two stand in a small element of their own, with no title among them."""
+    one, two = next(((one, two) for one, two in zip(left, right, strict=True) if one and two), (None, None))
+    if one is None or two is None or two.is_heading:
+        return False
+    shared = [box for box in one.path if box in two.path]
+    if not shared:
+        return False
+    return shared[-1].size <= len(one.text) + len(two.text) + 8 or "-text" in (one.path[-1].tag, two.path[-1].tag)
+
+
+def _is_unit(text: str, column: Cells) -> bool:
+    kind = kind_of(filled(column)[0].text)
+    return len(text) <= 20 and (kind == "number" or (kind == "price" and bool(_PER.match(text))))
+
+
+def _attach(words: Cells, column: Cells, before: bool) -> None:
+    for word, piece in zip(words, column, strict=True):
+        if word and piece:
+            touches = len(word.text) == 1 if before else word.text[0] in "/%"
+            piece.row = joined([word.row, piece.row] if before else [piece.row, word.row], "" if touches else " ")
+
+
+def _without_copies(columns: list[Cells]) -> list[Cells]:
+    """Pages repeat a field for small screens. A column goes if a fuller or an earlier one says all that it says."""
+    texts = [[piece and piece.text for piece in column] for column in columns]
+    order = sorted(range(len(columns)), key=lambda k: texts[k].count(None))
+    kept: list[int] = []
+    for k in order:
+        first = filled(columns[k])[0]
+        rivals = (n for n in kept if first.label in (None, filled(columns[n])[0].label))
+        if not any(all(text in (None, other) for text, other in zip(texts[k], texts[n], strict=True)) for n in rivals):
+            kept.append(k)
+    return [columns[k] for k in sorted(kept) if not _are_initials(texts[k], texts)]
+
+
+def _are_initials(texts: list[str | None], columns: list[list[str | None]]) -> bool:
+    """Whether the cells are the letters that stand in for people's pictures."""
+    if any(text and not (len(text) <= 2 and text.isupper()) for text in texts):
+        return False
+    return any(
+        all(not text or (name and len(name) > 2 and name[0].upper() == text[0]) for text, name in zip(texts, names, strict=True))
+        for names in columns
+    )
+
+
+def _with_prose_joined(columns: list[Cells]) -> list[Cells]:
+    """The odd quotation, list or paragraph in a few cards' descriptions is a part of the description."""
+    kept: list[Cells] = []
+    for column in columns:
+        if kept and _is_odd_prose(column) and 2 * sum(len(p.text) > 70 for p in filled(kept[-1])) > len(column):
+            for k, (one, other) in enumerate(zip(kept[-1], column, strict=True)):
+                kept[-1][k] = replace(one, row=joined([one.row, other.row], " ")) if one and other else one or other
+        else:
+            kept.append(column)
+    return kept
+
+
+def _is_odd_prose(column: Cells) -> bool:
+    pieces = filled(column)
+    first = pieces[0]
+    in_text = any(box.tag in ("p", "li", "blockquote") for box in first.path[-2:])
+    is_prose = all(kind_of(piece.text) == "prose" for piece in pieces)
+    is_rare = len(column) > 7 and 4 * len(pieces) <= len(column) and not first.path[-1].classes
+    return in_text and not first.label and 2 * len(pieces) < len(column) and (is_prose or (is_rare and len(first.path) > 2))
+
+
+def _without_prefix(column: Cells) -> Cells:
+    """Words that open every cell, such as `By`, are the column's label, if markup or custom sets them apart."""
+    pieces = filled(column)
+    first = pieces[0]
+    if first.is_heading or first.label or first.path[-1].tag == "a":
+        return column
+    prefix = commonprefix([piece.text for piece in pieces])
+    marked = [edge for mark in first.row.marks for edge in (mark.start, mark.end + 1) if 1 < edge <= min(len(prefix), 30)]
+    byline = _BYLINE.match(first.text)
+    end = byline.end() if byline and byline.end() <= len(prefix) else max(marked, default=0) * (len(pieces) > 2)
+    label = prefix[:end].strip(" :#")
+    if label and prefix[end - 1] == " " and label[-1].isalpha() and not _LIMITS.fullmatch(label):
+        for piece in pieces:
+            piece.label, piece.row = label, cut(piece.row, end)
+    return column

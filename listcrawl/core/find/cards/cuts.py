@@ -1,0 +1,41 @@
+"""Rows cut and joined, with their marks."""
+
+from collections.abc import Sequence
+
+from listcrawl.core.model import Mark, Row
+
+_SEPARATORS = " |·•∙⋅"
+_NO_VALUE = " |·•∙⋅/\\,;:–—-()[]»«›‹→←…"
+
+
+def cut(row: Row, start: int, end: int | None = None) -> Row:
+    """The part of the row between two offsets."""
+    end = len(row.text) if end is None else end
+    marks = (
+        Mark(mark.kind, max(mark.start, start) - start, min(mark.end, end) - start, mark.target)
+        for mark in row.marks
+        if mark.end > start and mark.start < end
+    )
+    return Row(row.text[start:end], tuple(marks))
+
+
+def trimmed(row: Row) -> Row:
+    """The row without the separators at its ends. A dash that touches its value may be a sign, and stays."""
+    text = row.text
+    if not text or (text[0] not in _NO_VALUE and text[-1] not in _NO_VALUE):
+        return row
+    if not text.strip(_NO_VALUE):
+        return Row("")
+    rest = text.lstrip(_SEPARATORS + ",")
+    start = len(text) - len(rest) + 2 * (rest[:2] in ("- ", "– ", "— ", "/ ", ": "))
+    rest = text.rstrip(_SEPARATORS + ",")
+    return cut(row, start, len(rest) - 2 * (rest[-2:] in (" -", " –", " —", " /")))
+
+
+def joined(rows: Sequence[Row], separator: str) -> Row:
+    marks: list[Mark] = []
+    at = 0
+    for row in rows:
+        marks += [Mark(kind, start + at, end + at, target) for kind, start, end, target in row.marks]
+        at += len(row.text) + len(separator)
+    return Row(separator.join([row.text for row in rows]), tuple(marks))

@@ -1,0 +1,203 @@
+"""One card as its pieces of text, each with its place in the card."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from listcrawl.core.find.cards.boxes import BREAK, PROSE, TEXT, Box, Outline
+from listcrawl.core.find.cards.cuts import cut, joined, trimmed
+from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER
+from listcrawl.core.model import Mark, Row
+from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, absolute_url, read_between, read_row
+
+MAX_PIECES = 80
+
+_SET_APART = frozenset({"time", "del", "s", "strike", "ins", "small", "button", "label", "address", "data"})
+_STRUCK_TAGS = frozenset({"del", "s", "strike"})
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "code", "sup", "sub", "abbr", "q"})
+_BESIDE_TITLE = re.compile(r"badge|label|price|count|date|tag|pill|flag|sub-?title|rounded|muted|more|btn|button")
+_STRUCK = re.compile(r"line-through|strike|cross(?:ed)?-?out|rrp|(?:old|was|compare|original|previous|before)[-_a-z]*price|price\S*[-_]"
+                     r"(?:old|was|compare|original|previous|before)", re.IGNORECASE)  # fmt: skip
+_BUTTON = re.compile(r"(?:^|[\s_-])(?:btn|button|cta)(?:$|[\s_-])|more-link|read-?more", re.IGNORECASE)
+_RAISED = re.compile(r"cents?\b|decimal|fraction|\bsup|align-(?:top|super)", re.IGNORECASE)
+_CURRENCY = re.compile(CURRENCY)
+_SPLIT_PRICE = re.compile(rf"({CURRENCY}?) ?(\d+(?:[.,]\d{{3}})*) ?([.,]?) ?(\d\d)? ?({CURRENCY}?)")
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_ONE_VALUE = re.compile(
+    rf"(?:{QUALIFIER}:? )?{MONEY}(?: ?(?:[-–—]|to) ?{MONEY})?(?: ?(?:/|per |a |each) ?[a-z]*)?"
+    rf"|(?:\w{{3,9}},? )?(?:{MONTH} {_DAY}|{_DAY} {MONTH})(?:,? \d{{4}})?(?: [A-Z][a-z]{{2}})?"
+    r"|\(? ?\d[\d.,]*[kKM+]? ?(?:(?:(?<= )[a-z]+|[a-z%/][a-z²]{0,2})(?: [a-z]+| ?\d+)?\.?)? ?\)?(?<!\d \d)"
+    r"|\d\d?:\d\d ?(?i:[ap]m)? ?(?:[-–—]|to) ?\d\d?:\d\d ?(?i:[ap]m)?"
+)
+_WORD = re.compile(r"\w")
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    """A text that the markup sets apart. `path` runs from below the card down to the text's own box."""
+
+    row: Row
+    path: tuple[Box, ...]
+    label: str | None = None
+    icon: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.row.text
+
+    @property
+    def is_heading(self) -> bool:
+        return any(box.tag in HEADING_TAGS for box in self.path)
+
+    @property
+    def is_struck(self) -> bool:
+        return any(box.tag in _STRUCK_TAGS or _is_struck(box.classes, box.attributes.get("style")) for box in self.path[-4:])
+
+    @property
+    def is_button(self) -> bool:
+        return any(box.fields < 3 and _is_button(box.tag, box.classes) for box in self.path[-3:])
+
+    @property
+    def itemprop(self) -> str | None:
+        """The nearest property; a person's or a place's `name` goes by the property that it is the name of."""
+        found = [name for box in self.path if (name := box.attributes.get("itemprop"))]
+        named = [name for name in found if name not in ("name", "url")]
+        return named[-1] if named else "name" if "name" in found else None
+
+
+class PieceReader:
+    """Reads the cards of one page."""
+
+    def __init__(self, outline: Outline, base_url: str | None) -> None:
+        self._outline, self._base_url = outline, base_url
+
+    def read(self, card: Box) -> list[Piece]:
+        """The card's pieces in order. Past `MAX_PIECES`, the rest of its text is in the last."""
+        found = self._inside(card, (), self._link(card, None)) if card.kids else self._whole(card, (card,), None)
+        pieces = _with_currencies([piece for piece in found if piece.row.text])
+        if len(pieces) > MAX_PIECES:
+            pieces[MAX_PIECES - 1].row = joined([piece.row for piece in pieces[MAX_PIECES - 1 :]], " ")
+        return pieces[:MAX_PIECES]
+
+    def _pieces(self, box: Box, path: tuple[Box, ...], link: str | None) -> Iterator[Piece]:
+        path, link = (*path, box), self._link(box, link)
+        if not box.kids:
+            yield from self._whole(box, path, link)
+        elif len(box.kids) > 1 and (price := self._price(box)):
+            yield _piece(price, path, link, "")
+        elif len(box.kids) > 1 and self._is_one_value(box):
+            yield from self._whole(box, path, link)
+        else:
+            yield from self._inside(box, path, link)
+
+    def _inside(self, box: Box, path: tuple[Box, ...], link: str | None) -> Iterator[Piece]:
+        kids = box.kids
+        if len(kids) == 1 and kids[0].tag != TEXT:
+            yield from self._pieces(kids[0], path, link)
+            return
+        apart = self._apart(box, path)
+        if path and not any(apart):
+            yield from self._whole(box, path, link)
+            return
+        for alone, places in groupby(range(len(kids)), apart.__getitem__):
+            run = [kids[k] for k in places]
+            if alone:
+                for kid in run:
+                    yield from () if kid.tag == BREAK else self._pieces(kid, path, link)
+            elif len(run) == 1 and run[0].tag != TEXT:
+                yield from self._pieces(run[0], path, link)
+            else:
+                row = read_between(run[0].node, run[-1].node.next, self._base_url)
+                text = next((kid for kid in run if kid.tag == TEXT), run[0])
+                yield _piece(row, (*path, text), link, run[0].icon)
+
+    def _whole(self, box: Box, path: tuple[Box, ...], link: str | None) -> Iterator[Piece]:
+        icon = box.kids[0].icon if box.kids else ""
+        yield _piece(read_row(box.node, self._base_url), path, link, icon or _icon(path))
+
+    def _apart(self, box: Box, path: tuple[Box, ...]) -> list[bool]:
+        """Which children are fields of their own. The others are words of the text around them."""
+        kids, text_of = box.kids, self._outline.text_of
+        own = sum(kid.size for kid in kids if kid.tag == TEXT and _WORD.search(text_of(kid, 8)))
+        in_title = any(outer.tag in HEADING_TAGS for outer in path)
+        is_prose = own > PROSE or (box.tag == "p" and any(kid.size > PROSE and not kid.classes for kid in kids))
+        apart = []
+        for k, kid in enumerate(kids):
+            at_edge = k in (0, len(kids) - 1)
+            if kid.tag == BREAK:
+                apart.append(not in_title and box.size < 8 * PROSE)
+            elif kid.tag == TEXT or kid.tag in BLOCK_TAGS or kid.headings or (kid.fields > 1 and not is_prose):
+                apart.append(kid.tag != TEXT)
+            elif in_title or is_prose:
+                named = kid.tag in _SET_APART or bool(_BESIDE_TITLE.search(kid.classes))
+                apart.append((at_edge and named) or (not own and not is_prose and bool(kid.classes)))
+            elif not own or kid.tag in _SET_APART or "itemprop" in kid.attributes or kid.icon:
+                apart.append(True)
+            else:
+                apart.append(bool(kid.classes) and kid.tag not in _EMPHASIS and (at_edge or kid.tag == "a"))
+        return apart
+
+    def _is_one_value(self, box: Box) -> bool:
+        """Whether the box is a price, a date or a count that the markup has broken up."""
+        if box.size > PROSE or any(kid.icon for kid in box.kids[1:]) or any(kid.tag in _STRUCK_TAGS for kid in box.kids):
+            return False
+        return bool(_ONE_VALUE.fullmatch(self._outline.text_of(box)))
+
+    def _price(self, box: Box) -> Row | None:
+        """The price that the box spells in parts: a currency, an amount, and cents that may only be raised."""
+        price = _SPLIT_PRICE.fullmatch(self._outline.text_of(box)) if box.size < 20 else None
+        if price is None or not (price[1] or price[5]):
+            return None
+        before, units, point, cents, after = price.groups("")
+        if cents and not point:
+            if not any(_RAISED.search(f"{leaf.tag} {leaf.classes}") for leaf in (*box.kids, *_leaves(box))):
+                return None
+            point = "," if after or "." in units else "."
+        return Row(f"{before}{' ' * before.isalpha()}{units}{point * bool(cents)}{cents} {after}".strip())
+
+    def _link(self, box: Box, outer: str | None) -> str | None:
+        href = box.attributes.get("href") if box.tag == "a" else None
+        return absolute_url(href, self._base_url) if href and href != "#" else outer
+
+
+def _piece(row: Row, path: tuple[Box, ...], link: str | None, icon: str) -> Piece:
+    """The words of an icon at a value's edge say what the value is, and are no part of it."""
+    for kind, start, end, _ in reversed(row.marks):
+        if kind == "image" and start < end and (start == 0) != (end == len(row.text)):
+            row, icon = cut(row, end) if start == 0 else cut(row, 0, start), row.text[start:end]
+            return _piece(row, path, link, icon)
+    row = trimmed(row)
+    if link:
+        row = Row(row.text, (Mark("link", 0, len(row.text), link), *row.marks))
+    return Piece(row, path, icon=icon)
+
+
+def _with_currencies(pieces: list[Piece]) -> list[Piece]:
+    """A currency that stands alone belongs to the amount after it."""
+    for sign, amount in pairwise(pieces):
+        if len(sign.text) < 5 and amount.text[0].isdigit() and _CURRENCY.fullmatch(sign.text):
+            amount.row, sign.row = joined([sign.row, amount.row], " " * sign.text.isalpha()), Row("")
+    return [piece for piece in pieces if piece.text]
+
+
+def _leaves(box: Box) -> Iterator[Box]:
+    for kid in box.kids:
+        yield from _leaves(kid) if kid.kids else (kid,)
+
+
+def _icon(path: tuple[Box, ...]) -> str:
+    return next((box.icon for box in path[:-3:-1] if box.icon), "")
+
+
+@lru_cache(maxsize=4096)
+def _is_struck(classes: str, style: str | None) -> bool:
+    return bool(_STRUCK.search(classes)) or "line-through" in (style or "")
+
+
+@lru_cache(maxsize=4096)
+def _is_button(tag: str, classes: str) -> bool:
+    return tag == "button" or bool(_BUTTON.search(classes))

@@ -1,0 +1,193 @@
+"""Finds the groups of like boxes on a page: siblings first, then the blocks of them that only the layout parts."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
+from listcrawl.core.find.cards.runs import find_runs
+
+ASIDE_HEADING = re.compile(
+    r"related|similar|recommend|popular|trending|most (?:read|viewed)|also (?:like|bought|viewed|read|be int)|you m[ai]"
+    r"|recently viewed|more (?:from|like|stories|articles|posts|on)|read (?:next|more|also)|keep reading|up next"
+    r"|(?:recent|other|previous) (?:posts|articles)|see also|relacionad|também|también|ähnliche|aussi|похожие",
+    re.IGNORECASE,
+)
+_NO_CARDS = frozenset({"tr", "tbody", "thead", "td", "th", "dd", "dt", "ul", "ol", "option", "label", "button", "font"})
+_ALIKE = 0.5
+_NEAR = 120
+_RECENT = 12
+_start = attrgetter("start")
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """Boxes that may be the cards of one table, in the page's order."""
+
+    cards: list[Box]
+    shape: int
+    """The kinds of element in a typical card."""
+    heading: Box | None = None
+    inside: Group | None = field(default=None, repr=False)
+    """The nearest group that has this one in a card."""
+
+    @property
+    def size(self) -> int:
+        return sum(card.end - card.start for card in self.cards)
+
+    def card_around(self, box: Box) -> Box | None:
+        at = bisect_right(self.cards, box.start, key=_start) - 1
+        return self.cards[at] if at >= 0 and box.end <= self.cards[at].end else None
+
+
+def find_groups(outline: Outline) -> list[Group]:
+    """Each group of two or more cards, but not the rows of a grid nor the like parts of one card."""
+    blocks = [block for holder in outline.holders for block in _blocks(holder, outline)]
+    blocks.sort(key=lambda block: (block.cards[0].start, -block.cards[-1].end))
+    for block in blocks:
+        block.heading = heading_before(block.cards[0], outline)
+    groups = [group for group in _joined(blocks, outline) if len(group.cards) > 1]
+    return _without_nested(groups, outline)
+
+
+def heading_before(box: Box, outline: Outline) -> Box | None:
+    at = bisect_left(outline.headings, box.start, key=_start)
+    return outline.headings[at - 1] if at else None
+
+
+def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
+    """The holder's children, by likeness. A lone one may yet prove to be the last row of a grid."""
+    if holder.tag == "dl" or holder.fields < 2:
+        return
+    clusters: list[Group] = []
+    for kid in holder.kids:
+        if kid.fields > 1 and kid.tag not in _NO_CARDS:
+            if cluster := next((one for one in clusters[:_RECENT] if _alike(kid, one)), None):
+                cluster.cards.append(kid)
+            else:
+                clusters.append(Group([kid], kid.shape))
+    if len(clusters) < sum(len(cluster.cards) for cluster in clusters):
+        clusters = _with_strays(clusters, holder)
+    yield from clusters
+    for runs in find_runs(holder, outline):
+        yield Group(runs, _typical_shape(runs))
+
+
+def _alike(box: Box, group: Group) -> bool:
+    first = group.cards[0]
+    if box.tag != first.tag:
+        return False
+    if box.shape == group.shape or likeness(box.shape, group.shape) >= _ALIKE:
+        return max(box.fields, first.fields) <= 4 * min(box.fields, first.fields) + 4
+    return False
+
+
+def _with_strays(clusters: list[Group], holder: Box) -> list[Group]:
+    """The largest cluster takes in the siblings of its class that have far more fields, or far fewer."""
+    main = max(clusters, key=lambda cluster: len(cluster.cards))
+    main.shape = _typical_shape(main.cards)
+    name, members = main.cards[len(main.cards) // 2].name, set(main.cards)
+    others = {card for cluster in clusters if len(cluster.cards) * 2 > len(members) + 2 for card in cluster.cards}
+
+    def belongs(kid: Box) -> bool:
+        is_part = _is_part(kid.shape, main.shape, 0.6 if kid.classes else 0.8)
+        return kid.name == name and is_part and (kid not in others or len(members) > 2)
+
+    largest = 8 * max(card.size for card in members)
+    main.cards = [kid for kid in holder.kids if kid in members or (kid.size < largest and belongs(kid))]
+    members.update(main.cards)
+    for cluster in clusters:
+        if cluster is not main:
+            cluster.cards = [card for card in cluster.cards if card not in members]
+    return [cluster for cluster in clusters if cluster.cards]
+
+
+def _is_part(one: int, other: int, share: float) -> bool:
+    """Whether the richer shape has this share of the poorer one."""
+    return (one & other).bit_count() >= max(2, share * min(one.bit_count(), other.bit_count()))
+
+
+def _typical_shape(cards: list[Box]) -> int:
+    shapes = [shape for shape, _ in Counter(card.shape for card in cards).most_common(6)]
+    sample = cards[:: len(cards) // 12 + 1]
+    return max(shapes, key=lambda shape: sum(likeness(shape, card.shape) for card in sample))
+
+
+def _joined(blocks: list[Group], outline: Outline) -> list[Group]:
+    repeated = {block.cards[0].name for block in blocks if len(block.cards) > 1}
+    by_name: dict[str, list[Group]] = defaultdict(list)
+    for block in blocks:
+        if (name := block.cards[0].name) in repeated:
+            recent = reversed(by_name[name][-_RECENT:])
+            if group := next((group for group in recent if _goes_on(group, block, outline)), None):
+                group.shape = block.shape if len(block.cards) > len(group.cards) else group.shape
+                group.cards.extend(block.cards)
+            else:
+                by_name[name].append(block)
+    return sorted((group for groups in by_name.values() for group in groups), key=lambda group: group.cards[0].start)
+
+
+def _goes_on(group: Group, block: Group, outline: Outline) -> bool:
+    """Whether the block is more of the group: like cards that follow at once, or at the same place in the tree."""
+    last, first = group.cards[-1], block.cards[0]
+    if first.start < last.end:
+        return False
+    is_cousin = first.path == last.path and bool(first.classes) and _is_part(group.shape, block.shape, 0.75)
+    if likeness(group.shape, block.shape) < _ALIKE and not (is_cousin and group.shape.bit_count() > 3):
+        return False
+    headed = block.heading is not None and block.heading.start >= last.end
+    if headed and _is_aside(block.heading, outline) != _is_aside(group.heading, outline):
+        return False
+    if first.tag == RUN:
+        return first.path == last.path and not headed and first.kids[0].tag == last.kids[0].tag
+    return first.path == last.path or (not headed and first.start - last.end < _NEAR and bool(first.classes))
+
+
+def _is_aside(heading: Box | None, outline: Outline) -> bool:
+    return heading is not None and heading.size < 60 and bool(ASIDE_HEADING.search(outline.text_of(heading)))
+
+
+def _without_nested(groups: list[Group], outline: Outline) -> list[Group]:
+    """Of a group inside another's cards, either the outer is a grid's rows, or the inner is a card's parts."""
+    owners = {card: group for group in groups for card in group.cards if card.tag != RUN}
+    in_runs = {kid: (run, group) for group in groups for run in group.cards if run.tag == RUN for kid in run.kids}
+    dropped: set[Group] = set()
+    for inner in groups:
+        for outer, held in _holders(inner, owners, in_runs).items():
+            if _wraps(outer, inner, sum(held.values()), outline):
+                dropped.add(outer)
+            elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * sum(held.values()) > inner.size:
+                inner.inside = inner.inside or outer
+    return [group for group in groups if group not in dropped]
+
+
+def _holders(
+    inner: Group, owners: dict[Box, Group], in_runs: dict[Box, tuple[Box, Group]]
+) -> dict[Group, Counter[Box]]:
+    """The groups around this one, and how much of its text each of their cards holds."""
+    held: dict[Group, Counter[Box]] = defaultdict(Counter)
+    for card in inner.cards:
+        box: Box | None = card
+        while box is not None:
+            if box is not card and box in owners:
+                held[owners[box]][box] += card.size
+            if box in in_runs:
+                run, group = in_runs[box]
+                held[group][run] += card.size
+            box = box.parent
+    held.pop(inner, None)
+    return held
+
+
+def _wraps(outer: Group, inner: Group, held: int, outline: Outline) -> bool:
+    share, cards = held / outer.size, inner.cards
+    if share < 0.6 or len(cards) <= len(outer.cards):
+        return False
+    titled = sum(bool(card.headings or card.images or card.linked) for card in cards) >= 0.8 * len(cards)
+    openings = {outline.text_of(card, 40) if titled else outline.text_of(card, 40).split(" ")[0] for card in cards}
+    return (titled or share > 0.85) and len(openings) >= 0.6 * len(cards)

@@ -1,0 +1,141 @@
+"""What is known of a group before its cards are read: the numbers from which the model judges it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from math import log
+from statistics import median
+
+from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
+from listcrawl.core.find.cards.kinds import PRICE, has_date
+from listcrawl.core.find.cards.runs import NUMBERED
+from listcrawl.core.find.cards.search import ASIDE_HEADING, Group
+
+_SAMPLE = 6
+_LEVELS = 8
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_VOCABULARY = {
+    "frame": "footer nav navigation menu submenu dropdown header megamenu drawer modal popup cookie cookies consent",
+    "aside": "aside sidebar related recommended recommendations recommendation popular trending upsell upsells similar",
+    "social": "share sharing social newsletter subscribe signup ad ads promo banner cta hero",
+    "control": "filter filters facet facets form tab tabs option options swatch field input select pagination cart",
+    "talk": "comment comments reply message answer",
+    "question": "faq faqs accordion toggle collapse details",
+    "slider": "slider carousel swiper slick slide splide owl flickity",
+    "blurb": "feature features benefit benefits icon step steps stat stats counter usp testimonial testimonials",
+    "layout": "section widget block module container wrapper elementor column columns",
+    "listing": "results result listing listings archive feed collection catalog directory search loop posts products",
+    "record": "product post article job event course card story teaser tile person member staff thread recipe entry",
+    "main": "main",
+}
+_TOPICS = {word: topic for topic, words in _VOCABULARY.items() for word in words.split()}
+
+
+def signals(group: Group, outline: Outline, largest: int) -> dict[str, float]:
+    """`largest` is the size of the text of the page's largest group."""
+    cards = group.cards
+    sample = cards[:: len(cards) // _SAMPLE + 1] if len(cards) > _SAMPLE else cards
+    return {
+        **_of_cards(sample, group),
+        **_of_text([outline.text_of(card, 400) for card in sample], [_title(card, outline) for card in sample]),
+        **_of_place(group, outline, largest),
+        **_of_names(cards[len(cards) // 2]),
+    }
+
+
+def _share(truths: Iterator[object]) -> float:
+    found = list(map(bool, truths))
+    return sum(found) / len(found)
+
+
+def _of_cards(sample: list[Box], group: Group) -> dict[str, float]:
+    count, first = len(group.cards), sample[0]
+    sizes, fields = [card.size for card in sample], [card.fields for card in sample]
+    return {
+        "count": log(min(count, 40)),
+        "two": count == 2,
+        "few": count < 5,
+        "fields": log(min(median(fields), 12)),
+        "many fields": log(max(median(fields), 12) / 12),
+        "uneven fields": log(max(fields) / min(fields)),
+        "size": log(median(sizes)),
+        "short": log(min(median(sizes), 60)),
+        "long": log(max(median(sizes), 600)),
+        "uneven size": log(max(sizes) / min(sizes)),
+        "likeness": sum(likeness(card.shape, group.shape) for card in sample) / len(sample),
+        "kinds": log(min(group.shape.bit_count(), 30) + 1),
+        "titled": _share(card.headings for card in sample),
+        "many titles": _share(card.headings > 2 for card in sample),
+        "pictured": _share(card.images for card in sample),
+        "linked": _share(card.linked for card in sample),
+        "link share": sum(card.linked for card in sample) / sum(sizes),
+        "run": first.tag == RUN,
+        "li": first.tag == "li",
+        "article": first.tag == "article",
+        "inline": first.tag in ("span", "p"),
+        "classed": bool(first.classes),
+        "parents": len({card.parent for card in group.cards}) / count,
+        "inside": group.inside is not None,
+    }
+
+
+def _title(card: Box, outline: Outline) -> str:
+    """The card's heading, or else its first text."""
+    box = card
+    while box.kids and not (box.headings and box.tag[0] == "h" and len(box.tag) == 2):
+        box = next((kid for kid in box.kids if kid.headings), box.kids[0])
+    return outline.text_of(box, 120)
+
+
+def _of_text(texts: list[str], titles: list[str]) -> dict[str, float]:
+    return {
+        "priced": _share(PRICE.search(text[:250]) for text in texts),
+        "dated": _share(has_date(text) for text in texts),
+        "distinct": len(set(texts)) / len(texts),
+        "distinct titles": len(set(titles)) / len(titles),
+        "title length": log(median(map(len, titles)) + 1),
+        "numbered": _share(NUMBERED.match(title) for title in titles),
+        "asking": _share(title.endswith("?") for title in titles),
+        "labels": _share(title.endswith(":") for title in titles),
+        "sentences": _share(text.count(". ") > 1 or text.endswith(".") for text in texts),
+    }
+
+
+def _of_place(group: Group, outline: Outline, largest: int) -> dict[str, float]:
+    cards, total, size = group.cards, len(outline.text) + 1, group.size
+    heading = outline.text_of(group.heading, 80) if group.heading else ""
+    near = group.heading is not None and cards[0].start - group.heading.end < 200
+    title = next((box for box in outline.headings[:40] if box.tag == "h1"), None)
+    return {
+        "page share": size / total,
+        "small share": log(size / total),
+        "against largest": size / largest,
+        "density": size / (cards[-1].end - cards[0].start),
+        "text before": log(cards[0].start - (title.end if title and title.end <= cards[0].start else 0) + 100),
+        "text after": log(total - cards[-1].end + 100),
+        "before title": title is not None and cards[-1].end <= title.start,
+        "under title": group.heading is not None and group.heading.tag == "h1",
+        "under aside": near and bool(ASIDE_HEADING.search(heading)),
+    }
+
+
+def _of_names(card: Box) -> dict[str, float]:
+    """The topics of the tags, classes and ids of the card and its first part, and of the elements around it."""
+    own = _topics_of(card) | (_topics_of(card.kids[0]) if card.kids else frozenset())
+    around: set[str] = set()
+    box, level = card.parent, 0
+    while box is not None and box.parent is not None:
+        around |= _topics_of(box) if level < _LEVELS else _topics_of(box) & {"main"}
+        box, level = box.parent, level + 1
+    found = {f"is {topic}": float(topic in own) for topic in ("record", "layout", "control", "blurb", "talk")}
+    return found | {f"in {topic}": topic in around or topic in own for topic in _VOCABULARY if topic != "layout"}
+
+
+def _topics_of(box: Box) -> frozenset[str]:
+    return _topics(box.tag, box.classes, box.attributes.get("id"), box.attributes.get("role"))
+
+
+@lru_cache(maxsize=4096)
+def _topics(*names: str | None) -> frozenset[str]:
+    words = map(str.lower, _WORD.findall(" ".join(filter(None, names))))
+    return frozenset(_TOPICS[word] for word in words if word in _TOPICS)
