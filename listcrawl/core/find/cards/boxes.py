@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
 
@@ -60,7 +61,7 @@ class Box:
 class Outline:
     """The boxes of some elements, without the page's frame: its navigation, and headers and footers full of links."""
 
-    def __init__(self, elements: list[LexborNode]) -> None:
+    def __init__(self, elements: Sequence[LexborNode]) -> None:
         self.holders: list[Box] = []
         """The boxes that have several children, inner ones first."""
         self.headings: list[Box] = []

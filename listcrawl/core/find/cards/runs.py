@@ -29,6 +29,12 @@ def find_runs(holder: Box, outline: Outline) -> Iterator[list[Box]]:
         yield series
 
 
+def counts_on(run: Box, later: Box, outline: Outline) -> bool:
+    """Whether two runs have titles of one kind whose numbers follow each other."""
+    one, other = (NUMBERED.match(outline.text_of(box, 24)) for box in (run, later))
+    return bool(one and other and run.kids[0].tag == later.kids[0].tag and abs(int(one[1]) - int(other[1])) == 1)
+
+
 def _level(box: Box) -> str | None:
     """The level of the heading that is all of the box. A paragraph in bold ranks below them all."""
     if box.size > _LONGEST_TITLE or (box.tag != "p" and not box.headings):
@@ -69,9 +75,8 @@ def _headed(kids: list[Box], levels: list[str | None], level: str, outline: Outl
 
 def _counting(numbered: list[tuple[int, list[Box]]]) -> Iterator[list[list[Box]]]:
     """The stretches in which the numbers count up or down."""
-    cuts = [k + 1 for k, (one, other) in enumerate(pairwise(numbered)) if abs(one[0] - other[0]) > 2 or one[0] == other[0]]
-    cuts += [k + 1 for k, (one, other) in enumerate(pairwise(numbered)) if (one[0], other[0]) == (3, 1)]
-    for start, end in pairwise([0, *sorted(cuts), len(numbered)]):
+    cuts = [k for k, (one, other) in enumerate(pairwise(numbered), 1) if other[0] - one[0] not in (-1, 1, 2)]
+    for start, end in pairwise([0, *cuts, len(numbered)]):
         if end - start >= _FEWEST:
             yield [run for _, run in numbered[start:end]]
 

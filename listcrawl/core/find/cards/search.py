@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
-from listcrawl.core.find.cards.runs import find_runs
+from listcrawl.core.find.cards.runs import counts_on, find_runs
 
 ASIDE_HEADING = re.compile(
     r"related|similar|recommend|popular|trending|most (?:read|viewed)|also (?:like|bought|viewed|read|be int)|you m[ai]"
@@ -34,15 +34,13 @@ class Group:
     """The kinds of element in a typical card."""
     heading: Box | None = None
     inside: Group | None = field(default=None, repr=False)
-    """The nearest group that has this one in a card."""
+    """The group whose cards this one is the like parts of."""
+    overlaps: list[Group] = field(default_factory=list, repr=False)
+    """The groups that have one of its cards inside theirs, or the other way round."""
 
     @property
     def size(self) -> int:
         return sum(card.end - card.start for card in self.cards)
-
-    def card_around(self, box: Box) -> Box | None:
-        at = bisect_right(self.cards, box.start, key=_start) - 1
-        return self.cards[at] if at >= 0 and box.end <= self.cards[at].end else None
 
 
 def find_groups(outline: Outline) -> list[Group]:
@@ -137,6 +135,8 @@ def _goes_on(group: Group, block: Group, outline: Outline) -> bool:
     last, first = group.cards[-1], block.cards[0]
     if first.start < last.end:
         return False
+    if first.tag == RUN and counts_on(last, first, outline):
+        return True
     is_cousin = first.path == last.path and bool(first.classes) and _is_part(group.shape, block.shape, 0.75)
     if likeness(group.shape, block.shape) < _ALIKE and not (is_cousin and group.shape.bit_count() > 3):
         return False
@@ -155,38 +155,46 @@ def _is_aside(heading: Box | None, outline: Outline) -> bool:
 def _without_nested(groups: list[Group], outline: Outline) -> list[Group]:
     """Of a group inside another's cards, either the outer is a grid's rows, or the inner is a card's parts."""
     owners = {card: group for group in groups for card in group.cards if card.tag != RUN}
-    in_runs = {kid: (run, group) for group in groups for run in group.cards if run.tag == RUN for kid in run.kids}
+    in_runs: dict[Box, list[tuple[Box, Group]]] = defaultdict(list)
+    for group in groups:
+        for run in group.cards if group.cards[0].tag == RUN else ():
+            for kid in run.kids:
+                in_runs[kid].append((run, group))
+    sizes = {group: group.size for group in groups}
     dropped: set[Group] = set()
     for inner in groups:
         for outer, held in _holders(inner, owners, in_runs).items():
-            if _wraps(outer, inner, sum(held.values()), outline):
+            inner.overlaps.append(outer)
+            outer.overlaps.append(inner)
+            if len(inner.cards) > len(outer.cards) and _fills(inner, held.total() / sizes[outer], outline):
                 dropped.add(outer)
-            elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * sum(held.values()) > inner.size:
+            elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * held.total() > sizes[inner]:
                 inner.inside = inner.inside or outer
     return [group for group in groups if group not in dropped]
 
 
 def _holders(
-    inner: Group, owners: dict[Box, Group], in_runs: dict[Box, tuple[Box, Group]]
+    inner: Group, owners: dict[Box, Group], in_runs: dict[Box, list[tuple[Box, Group]]]
 ) -> dict[Group, Counter[Box]]:
     """The groups around this one, and how much of its text each of their cards holds."""
     held: dict[Group, Counter[Box]] = defaultdict(Counter)
     for card in inner.cards:
-        box: Box | None = card
+        box: Box | None = card.kids[0] if card.tag == RUN else card
         while box is not None:
-            if box is not card and box in owners:
+            if box is not card and box in owners and box.size >= card.size:
                 held[owners[box]][box] += card.size
-            if box in in_runs:
-                run, group = in_runs[box]
-                held[group][run] += card.size
+            for run, group in in_runs.get(box, ()):
+                if run.size > card.size:
+                    held[group][run] += card.size
             box = box.parent
     held.pop(inner, None)
     return held
 
 
-def _wraps(outer: Group, inner: Group, held: int, outline: Outline) -> bool:
-    share, cards = held / outer.size, inner.cards
-    if share < 0.6 or len(cards) <= len(outer.cards):
+def _fills(inner: Group, share: float, outline: Outline) -> bool:
+    """Whether cards that have this share of their holders' text are records, and the holders only their layout."""
+    cards = inner.cards
+    if share < 0.6:
         return False
     titled = sum(bool(card.headings or card.images or card.linked) for card in cards) >= 0.8 * len(cards)
     openings = {outline.text_of(card, 40) if titled else outline.text_of(card, 40).split(" ")[0] for card in cards}

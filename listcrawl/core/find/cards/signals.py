@@ -10,10 +10,13 @@ from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
 from listcrawl.core.find.cards.kinds import PRICE, has_date
 from listcrawl.core.find.cards.runs import NUMBERED
 from listcrawl.core.find.cards.search import ASIDE_HEADING, Group
+from listcrawl.core.find.cards.table import are_sections
 
 _SAMPLE = 6
 _LEVELS = 8
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_NUMBER = re.compile(r"\d+")
+_RANKING = re.compile(r"\b(?:[Bb]est|[Tt]op|[Aa]lternatives|[Mm]elhores|[Mm]ejores|[Bb]esten|[Mm]eilleur)")
 _VOCABULARY = {
     "frame": "footer nav navigation menu submenu dropdown header megamenu drawer modal popup cookie cookies consent",
     "aside": "aside sidebar related recommended recommendations recommendation popular trending upsell upsells similar",
@@ -31,16 +34,19 @@ _VOCABULARY = {
 _TOPICS = {word: topic for topic, words in _VOCABULARY.items() for word in words.split()}
 
 
-def signals(group: Group, outline: Outline, largest: int) -> dict[str, float]:
-    """`largest` is the size of the text of the page's largest group."""
-    cards = group.cards
-    sample = cards[:: len(cards) // _SAMPLE + 1] if len(cards) > _SAMPLE else cards
-    return {
-        **_of_cards(sample, group),
-        **_of_text([outline.text_of(card, 400) for card in sample], [_title(card, outline) for card in sample]),
-        **_of_place(group, outline, largest),
-        **_of_names(cards[len(cards) // 2]),
-    }
+def signals(groups: list[Group], outline: Outline) -> Iterator[dict[str, float]]:
+    """The signals of each of a page's groups."""
+    largest = max(group.size for group in groups)
+    title = next((box for box in outline.headings if box.tag == "h1"), None)
+    for group in groups:
+        cards = group.cards
+        sample = cards[:: len(cards) // _SAMPLE + 1] if len(cards) > _SAMPLE else cards
+        yield {
+            **_of_cards(sample, group),
+            **_of_text([outline.text_of(card, 300) for card in sample], [_title(card, outline) for card in sample]),
+            **_of_place(group, outline, largest, title),
+            **_of_names(cards[len(cards) // 2]),
+        }
 
 
 def _share(truths: Iterator[object]) -> float:
@@ -75,6 +81,8 @@ def _of_cards(sample: list[Box], group: Group) -> dict[str, float]:
         "inline": first.tag in ("span", "p"),
         "classed": bool(first.classes),
         "parents": len({card.parent for card in group.cards}) / count,
+        "sections": are_sections(group.cards),
+        "holds groups": log(1 + sum(other.cards[0].size < sizes[0] and other.inside is None for other in group.overlaps[:9])),
         "inside": group.inside is not None,
     }
 
@@ -101,11 +109,11 @@ def _of_text(texts: list[str], titles: list[str]) -> dict[str, float]:
     }
 
 
-def _of_place(group: Group, outline: Outline, largest: int) -> dict[str, float]:
+def _of_place(group: Group, outline: Outline, largest: int, title: Box | None) -> dict[str, float]:
     cards, total, size = group.cards, len(outline.text) + 1, group.size
     heading = outline.text_of(group.heading, 80) if group.heading else ""
     near = group.heading is not None and cards[0].start - group.heading.end < 200
-    title = next((box for box in outline.headings[:40] if box.tag == "h1"), None)
+    announced = f"{heading} {outline.text_of(title, 100) if title else ''}"
     return {
         "page share": size / total,
         "small share": log(size / total),
@@ -115,6 +123,8 @@ def _of_place(group: Group, outline: Outline, largest: int) -> dict[str, float]:
         "text after": log(total - cards[-1].end + 100),
         "before title": title is not None and cards[-1].end <= title.start,
         "under title": group.heading is not None and group.heading.tag == "h1",
+        "announced": len(cards) > 3 and str(len(cards)) in _NUMBER.findall(announced),
+        "ranking": bool(_RANKING.search(announced)),
         "under aside": near and bool(ASIDE_HEADING.search(heading)),
     }
 

@@ -34,7 +34,7 @@ class CardTable(NamedTuple):
 
 def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_constant: bool = False) -> CardTable:
     """With `keep_constant`, text that is the same in every card is a field, and copies of a card are rows."""
-    if are_sections(cards):
+    if is_article := are_sections(cards):
         sections = [_section(card, base_url) for card in cards]
         columns: list[Column] = [list(column) for column in zip(*sections, strict=True) if any(column)]
     else:
@@ -42,7 +42,10 @@ def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_co
         pieces = with_repeats_joined(with_labels(without_actions([reader.read(card) for card in cards])))
         columns = tidy(align(pieces), keep_constant=True) if keep_constant else _without_strays(align(pieces), cards)
     rows, fields = zip(*(_row([column[k] for column in columns], card, base_url) for k, card in enumerate(cards)), strict=True)
-    return CardTable(list(rows), fields, tuple(map(_hint, columns)), tuple(_places(columns)))
+    hints = [_hint(column) for column in columns]
+    if is_article and hints:
+        hints[0] = hints[0]._replace(words=(*hints[0].words, "<section>"))
+    return CardTable(list(rows), fields, tuple(hints), tuple(_places(columns)))
 
 
 def _without_strays(columns: list[Column], cards: list[Box]) -> list[Column]:

@@ -1,0 +1,1 @@
+"""Trains the judge of cards: `python -m training.cards.train`."""
