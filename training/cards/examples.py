@@ -1,7 +1,7 @@
 """The groups that the judge learns from: each with its signals, and how much a reader wants it.
 
-`groups.jsonl` is model-labelled. It names a group by a hash of its page's URL and by the number of one of its cards among
-the elements of the body. `flawed` marks a table with a value in a wrong column, or with rows that are no records.
+`groups.jsonl` is model-labelled. It names a group by a hash of its page's URL and by the number of one of its cards
+among the elements of the body. `flawed` marks a table with a value in a wrong column, or with rows that are no records.
 """
 
 import gzip
@@ -87,7 +87,10 @@ def _verdict(table: CardTable, wanted: list[dict[str, Any]]) -> tuple[str, bool]
     lines = [_letters(row.text) for row in table.rows if row.text]
     for other in sorted(wanted, key=lambda other: other["optional"]) if len(table.hints) > 1 else ():
         keys = [key for row in other["rows"] if len(key := _letters(row["text"])) > 3]
-        shared = min(sum(any(key in line for key in keys) for line in lines), sum(any(key in line for line in lines) for key in keys))
+        shared = min(
+            sum(any(key in line for key in keys) for line in lines),
+            sum(any(key in line for line in lines) for key in keys),
+        )
         if 2 * shared >= len(lines) and 2 * shared >= len(keys) * (not other["optional"]):
             return "optional" if other["optional"] else "wanted", 2 * shared >= 0.9 * (len(lines) + len(keys))
         if 2 * shared >= len(lines):
@@ -102,4 +105,6 @@ def _letters(text: str) -> str:
 def _invented() -> Iterator[Example]:
     for html in invented_pages(150):
         for group, found, outline in _groups(LexborHTMLParser(html)):
-            yield Example(found, table_signals(0, read_table(group.cards, outline, None)), "wanted", True, None, "invented")
+            yield Example(
+                found, table_signals(0, read_table(group.cards, outline, None)), "wanted", True, None, "invented"
+            )

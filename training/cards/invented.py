@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from random import Random
 
-_WORDS = "amber birch copper delta ember fjord granite harbour iris juniper kelp lantern meadow north otter pine".split()
+_WORDS = ("amber", "birch", "copper", "delta", "ember", "fjord", "granite", "harbour", "iris", "juniper", "kelp")
+    ["amber", "birch", "copper", "delta", "ember", "fjord", "granite", "harbour", "iris", "juniper", "kelp", "lantern", "meadow", "north", "otter", "pine"]
+)
 _NAMES = ("card", "item", "col-md-4", "flex gap-2", "css-x7k2q", "product", "row", "entry", "tile", "person", "")
 
 
@@ -26,14 +28,19 @@ def _page(random: Random) -> str:
     )
     fields = [
         (random.choice(("p", "div", "span")), random.choice((name, name, "")), value)
-        for name, value in zip(("meta", "note", "text", "info"), random.sample(values, random.randint(2, 4)), strict=False)
+        for name, value in zip(
+            ("meta", "note", "text", "info"), random.sample(values, random.randint(2, 4)), strict=False
+        )
     ]
     tag, name = random.choice(("div", "div", "div", "li", "article", "")), random.choice(_NAMES)
     title = random.choice(("h2", "h3", "h4", "div") if tag else ("h3",))
     link, picture = random.choice(('<a href="/a">{}</a>', "{}")), random.choice(('<img src="a.jpg">', "")) * bool(tag)
 
     def card() -> str:
-        parts = [f'<{part if tag else "p"} class="{classes}">{value()}</{part if tag else "p"}>' for part, classes, value in fields]
+        parts = [
+            f'<{part if tag else "p"} class="{classes}">{value()}</{part if tag else "p"}>'
+            for part, classes, value in fields
+        ]
         inner = f'{picture}<{title} class="title">{link.format(words(2, 5))}</{title}>{"".join(parts)}'
         return f'<{tag} class="{name}">{inner}</{tag}>' if tag else inner
 

@@ -40,7 +40,12 @@ def _fit_network(inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, s
         odds = middle @ out + base
         error = weights * (expit(odds) - targets)
         back = error[:, None] * out * (1 - middle**2)
-        slope = [(inputs.T @ back + 8 * DECAY * hidden).ravel(), back.sum(axis=0), middle.T @ error + DECAY * out, [error.sum()]]
+        slope = [
+            (inputs.T @ back + 8 * DECAY * hidden).ravel(),
+            back.sum(axis=0),
+            middle.T @ error + DECAY * out,
+            [error.sum()],
+        ]
         penalty = DECAY * (4 * (hidden**2).sum() + (out**2).sum() / 2)
         return weights @ (np.logaddexp(0, odds) - targets * odds) + penalty, np.concatenate(slope)
 
@@ -79,7 +84,9 @@ def train(examples: list[Example]) -> dict[int | None, Weights]:
     odds, confidences = np.zeros(len(real)), np.zeros(len(real))
     for fold in range(UNREAD_FOLD):
         models[fold] = fit_wanted([one for one in examples if one.fold != fold])
-        odds[folds == fold] = odds_wanted([list(one.signals.values()) for one in real if one.fold == fold], models[fold])
+        odds[folds == fold] = odds_wanted(
+            [list(one.signals.values()) for one in real if one.fold == fold], models[fold]
+        )
     for fold, model in models.items():
         model["right"] = fit_right([one for one in real if one.fold != fold], odds[folds != fold])
         confidences[folds == fold] = expit(_table_inputs(real, odds) @ model["right"])[folds == fold]

@@ -175,7 +175,7 @@ def _overlap(one: str, other: str) -> float:
 
 
 def _best_matches(scores: list[list[float]]) -> dict[int, int]:
-    """Piece to slot, in order, with the highest sum of scores. Where they tie, the later fields are the missing ones."""
+    """Piece to slot, in order, with the highest sum of scores. In a tie, the later fields are the missing ones."""
     width = len(scores[0]) if scores else 0
     best = [[0.0] * (width + 1) for _ in range(len(scores) + 1)]
     for k in reversed(range(len(scores))):

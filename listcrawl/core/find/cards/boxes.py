@@ -35,7 +35,9 @@ class Box:
         *("node", "parent", "path", "shape", "start", "tag"),
     )
 
-    def __init__(self, node: LexborNode, tag: str, attributes: dict[str, str | None], parent: Box | None, at: int):
+    def __init__(
+        self, node: LexborNode, tag: str, attributes: dict[str, str | None], parent: Box | None, at: int
+    ) -> None:
         self.node, self.tag, self.attributes, self.parent = node, tag, attributes, parent
         self.classes = attributes.get("class") or ""
         self.name, self.shape = _named(tag, self.classes)

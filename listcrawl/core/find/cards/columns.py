@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 
 from listcrawl.core.find.cards.align import Cells
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
@@ -65,7 +65,9 @@ def _bold_cuts(pieces: list[Piece]) -> dict[Piece, list[tuple[int, int]]]:
     cuts = {}
     for piece in pieces:
         text = piece.text
-        ends = [end for kind, start, end, _ in piece.row.marks if kind in ("bold", "link") and not start and end < len(text)]
+        ends = [
+            end for kind, start, end, _ in piece.row.marks if kind in ("bold", "link") and not start and end < len(text)
+        ]
         if not ends or len(pieces) < 3 or text[0].isdigit() or text[ends[0] :].lstrip(" ,")[:1].islower():
             return {}
         cuts[piece] = [(0, ends[0] - (text[ends[0] - 1] == ":")), (ends[0], len(text))]
@@ -148,11 +150,15 @@ def _is_constant(column: Cells, following: list[Cells]) -> bool:
         return False
     if first.label or first.itemprop or (kind_of(first.text) in _VALUES and len(first.text) < 20):
         return False
-    return len(pieces) == len(column) or any(_are_paired(column, other) and _is_label_of(column, other) for other in following)
+    return len(pieces) == len(column) or any(
+        _are_paired(column, other) and _is_label_of(column, other) for other in following
+    )
 
 
 def _is_label_of(column: Cells, other: Cells) -> bool:
-    return all(bool(one) == bool(two) for one, two in zip(column, other, strict=True)) or bool(_LIMITS.fullmatch(filled(column)[0].text))
+    return all(bool(one) == bool(two) for one, two in zip(column, other, strict=True)) or bool(
+        _LIMITS.fullmatch(filled(column)[0].text)
+    )
 
 
 def _are_paired(left: Cells, right: Cells) -> bool:
@@ -196,7 +202,10 @@ def _are_initials(texts: list[str | None], columns: list[list[str | None]]) -> b
     if any(text and not (len(text) <= 2 and text.isupper()) for text in texts):
         return False
     return any(
-        all(not text or (name and len(name) > 2 and name[0].upper() == text[0]) for text, name in zip(texts, names, strict=True))
+        all(
+            not text or (name and len(name) > 2 and name[0].upper() == text[0])
+            for text, name in zip(texts, names, strict=True)
+        )
         for names in columns
     )
 
@@ -219,7 +228,17 @@ def _is_odd_prose(column: Cells) -> bool:
     in_text = any(box.tag in ("p", "li", "blockquote") for box in first.path[-2:])
     is_prose = all(kind_of(piece.text) == "prose" for piece in pieces)
     is_rare = len(column) > 7 and 4 * len(pieces) <= len(column) and not first.path[-1].classes
-    return in_text and not first.label and 2 * len(pieces) < len(column) and (is_prose or (is_rare and len(first.path) > 2))
+    return (
+        in_text
+        and not first.label
+        and 2 * len(pieces) < len(column)
+        and (is_prose or (is_rare and len(first.path) > 2))
+    )
+
+
+def _shared_start(texts: list[str]) -> str:
+    pairs = zip(min(texts)[:40], max(texts), strict=False)
+    return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _without_prefix(column: Cells) -> Cells:
@@ -228,8 +247,10 @@ def _without_prefix(column: Cells) -> Cells:
     first = pieces[0]
     if first.is_heading or first.label or first.path[-1].tag == "a":
         return column
-    prefix = commonprefix([piece.text for piece in pieces])
-    marked = [edge for mark in first.row.marks for edge in (mark.start, mark.end + 1) if 1 < edge <= min(len(prefix), 30)]
+    prefix = _shared_start([piece.text for piece in pieces])
+    marked = [
+        edge for mark in first.row.marks for edge in (mark.start, mark.end + 1) if 1 < edge <= min(len(prefix), 30)
+    ]
     byline = _BYLINE.match(first.text)
     end = byline.end() if byline and byline.end() <= len(prefix) else max(marked, default=0) * (len(pieces) > 2)
     label = prefix[:end].strip(" :#")

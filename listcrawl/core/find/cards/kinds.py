@@ -11,7 +11,9 @@ Kind = Literal["price", "date", "time", "number", "address", "counted", "words",
 CURRENCY = r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺₪₫₴₦฿]|USD|EUR|GBP|CAD|AUD|CHF|INR|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|руб\.?|円|元)"
 _AMOUNT = r"\d+(?:[., ]\d{3})*(?:[.,]\d\d?)?[kKM]?"
 MONEY = rf"(?:{CURRENCY} ?{_AMOUNT}(?: ?[A-Z]{{3}}\b)?|{_AMOUNT} ?{CURRENCY})"
-QUALIFIER = r"(?i:from|starting (?:at|from)|as low as|up to|until|since|about|over|under|ab|desde|dès|[aà] partir de|от)"
+QUALIFIER = (
+    r"(?i:from|starting (?:at|from)|as low as|up to|until|since|about|over|under|ab|desde|dès|[aà] partir de|от)"
+)
 MONTH = rf"(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 
 PRICE = re.compile(rf"{CURRENCY} ?\d|\d ?{CURRENCY}(?!\w)")

@@ -12,7 +12,9 @@ Cards = list[list[Piece]]
 
 _LABELLED = re.compile(r"([^\W\d_][^:\d]{0,29}?) ?(?::(?: |$)|：)")
 _QUALIFIER = re.compile(QUALIFIER)
-_VERB = re.compile(r"(?:view|see|visit|read|go to|get|add|learn|show|buy|apply|contact|sign|log|notify) ", re.IGNORECASE)
+_VERB = re.compile(
+    r"(?:view|see|visit|read|go to|get|add|learn|show|buy|apply|contact|sign|log|notify) ", re.IGNORECASE
+)
 _MANY_VALUED = re.compile(r"tag(?!line)|chip|categor|topic|genre|swatch|skill|keyword|author", re.IGNORECASE)
 _BADGE = re.compile(r"badge|pill|rounded|label", re.IGNORECASE)
 _MOST_FIELDS_ALIKE = 5
@@ -78,7 +80,10 @@ def _labelled(card: list[Piece], labels: dict[Piece, tuple[str, int]]) -> list[P
         if piece in labels:
             label, end = labels[piece]
             if end == len(piece.text):
-                waiting, holder = label, next((box for box in piece.path[::-1] if len(box.kids) > 1 and box.size > end + 2), None)
+                waiting, holder = (
+                    label,
+                    next((box for box in piece.path[::-1] if len(box.kids) > 1 and box.size > end + 2), None),
+                )
                 continue
             piece.label, piece.row = label, cut(piece.row, end)
         elif holder is None or holder in piece.path:
@@ -127,7 +132,9 @@ def _is_one_field(runs: list[list[Piece]]) -> bool:
 def _joined(run: list[Piece]) -> Piece:
     if len(run) > 1:
         texts = [piece.text for piece in run]
-        sentences = all(text[-1] in ".!?…”:" for text in texts[:-1]) or run[0].path[-1].tag == "p" and len(texts[0]) > 70
+        sentences = all(text[-1] in ".!?…”:" for text in texts[:-1]) or (
+            run[0].path[-1].tag == "p" and len(texts[0]) > 70
+        )
         separator = " " if sentences else "; " if any(", " in text for text in texts) else ", "
         run[0].row = joined(list({piece.text: piece.row for piece in run}.values()), separator)
     return run[0]

@@ -20,8 +20,10 @@ _SET_APART = frozenset({"time", "del", "s", "strike", "ins", "small", "button", 
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "code", "sup", "sub", "abbr", "q"})
 _BESIDE_TITLE = re.compile(r"badge|label|price|count|date|tag|pill|flag|sub-?title|rounded|muted|more|btn|button")
-_STRUCK = re.compile(r"line-through|strike|cross(?:ed)?-?out|rrp|(?:old|was|compare|original|previous|before)[-_a-z]*price|price\S*[-_]"
-                     r"(?:old|was|compare|original|previous|before)", re.IGNORECASE)  # fmt: skip
+_FORMER = r"(?:old|was|compare|original|previous|before)"
+_STRUCK = re.compile(
+    rf"line-through|strike|cross(?:ed)?-?out|rrp|{_FORMER}[-_a-z]*price|price\S*[-_]{_FORMER}", re.IGNORECASE
+)
 _BUTTON = re.compile(r"(?:^|[\s_-])(?:btn|button|cta)(?:$|[\s_-])|more-link|read-?more", re.IGNORECASE)
 _RAISED = re.compile(r"cents?\b|decimal|fraction|\bsup|align-(?:top|super)", re.IGNORECASE)
 _CURRENCY = re.compile(CURRENCY)
@@ -55,7 +57,9 @@ class Piece:
 
     @property
     def is_struck(self) -> bool:
-        return any(box.tag in _STRUCK_TAGS or _is_struck(box.classes, box.attributes.get("style")) for box in self.path[-4:])
+        return any(
+            box.tag in _STRUCK_TAGS or _is_struck(box.classes, box.attributes.get("style")) for box in self.path[-4:]
+        )
 
     @property
     def is_button(self) -> bool:
@@ -143,7 +147,11 @@ class PieceReader:
 
     def _is_one_value(self, box: Box) -> bool:
         """Whether the box is a price, a date or a count that the markup has broken up."""
-        if box.size > PROSE or any(kid.icon for kid in box.kids[1:]) or any(kid.tag in _STRUCK_TAGS for kid in box.kids):
+        if (
+            box.size > PROSE
+            or any(kid.icon for kid in box.kids[1:])
+            or any(kid.tag in _STRUCK_TAGS for kid in box.kids)
+        ):
             return False
         return bool(_ONE_VALUE.fullmatch(self._outline.text_of(box)))
 

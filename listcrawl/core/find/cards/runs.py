@@ -94,7 +94,12 @@ def _periodic(kids: list[Box]) -> list[Box]:
     """Runs that open with an element of one class, such as `div.title`, and go on with others that repeat too."""
     counts = Counter(kid.name for kid in kids if kid.tag not in (TEXT, BREAK))
     leader = next((kid for kid in kids if counts[kid.name] >= _FEWEST), None)
-    if leader is None or not leader.classes or leader.fields > 3 or (leader.tag not in BLOCK_TAGS and leader.tag != "a"):
+    if (
+        leader is None
+        or not leader.classes
+        or leader.fields > 3
+        or (leader.tag not in BLOCK_TAGS and leader.tag != "a")
+    ):
         return []
     runs: list[list[Box]] = []
     for kid in kids:

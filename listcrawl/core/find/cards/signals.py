@@ -82,7 +82,9 @@ def _of_cards(sample: list[Box], group: Group) -> dict[str, float]:
         "classed": bool(first.classes),
         "parents": len({card.parent for card in group.cards}) / count,
         "sections": are_sections(group.cards),
-        "holds groups": log(1 + sum(other.cards[0].size < sizes[0] and other.inside is None for other in group.overlaps[:9])),
+        "holds groups": log(
+            1 + sum(other.cards[0].size < sizes[0] and other.inside is None for other in group.overlaps[:9])
+        ),
         "inside": group.inside is not None,
     }
 

@@ -41,7 +41,9 @@ def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_co
         reader = PieceReader(outline, base_url)
         pieces = with_repeats_joined(with_labels(without_actions([reader.read(card) for card in cards])))
         columns = tidy(align(pieces), keep_constant=True) if keep_constant else _without_strays(align(pieces), cards)
-    rows, fields = zip(*(_row([column[k] for column in columns], card, base_url) for k, card in enumerate(cards)), strict=True)
+    rows, fields = zip(
+        *(_row([column[k] for column in columns], card, base_url) for k, card in enumerate(cards)), strict=True
+    )
     hints = [_hint(column) for column in columns]
     if is_article and hints:
         hints[0] = hints[0]._replace(words=(*hints[0].words, "<section>"))
@@ -144,7 +146,10 @@ def _places(columns: list[Column]) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for column in columns:
         pieces = filled(column)[:20]
-        place = Counter(" > ".join(box.name.replace("-text", "text()", box.tag == "-text") for box in piece.path) for piece in pieces).most_common(1)[0][0]
+        place = Counter(
+            " > ".join(box.name.replace("-text", "text()", box.tag == "-text") for box in piece.path)
+            for piece in pieces
+        ).most_common(1)[0][0]
         place += f" @{pieces[0].label}" if pieces[0].label else ""
         seen[place] += 1
         yield place if seen[place] == 1 else f"{place}[{seen[place]}]"
