@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from random import Random
 
 _WORDS = ("amber", "birch", "copper", "delta", "ember", "fjord", "granite", "harbour", "iris", "juniper", "kelp")
-    ["amber", "birch", "copper", "delta", "ember", "fjord", "granite", "harbour", "iris", "juniper", "kelp", "lantern", "meadow", "north", "otter", "pine"]
-)
 _NAMES = ("card", "item", "col-md-4", "flex gap-2", "css-x7k2q", "product", "row", "entry", "tile", "person", "")
 
 
