@@ -7,9 +7,15 @@ Path = tuple[tuple[int, str], ...]
 
 
 class Heading(NamedTuple):
+    """An `h1` to `h6`, or at `LABEL_LEVEL` a few words that stand above a block, such as a bold line or a `dt`."""
+
     path: Path
     level: int
     text: str
+    link: str | None = None
+
+
+LABEL_LEVEL = 7
 
 
 class Seat(NamedTuple):
@@ -18,15 +24,39 @@ class Seat(NamedTuple):
     first: Path
     last: Path
     headings: tuple[Heading, ...] = ()
+    """Those in force, the outermost first."""
+    follows: int | None = None
+    """The index of the block before this one, if a reader sees nothing between the two."""
+    rows: tuple[int, ...] = ()
+    """A key for each row."""
+    under: int | None = None
+    """The key of the row in which the block is nested."""
+    aside: bool = False
+    """Whether the markup calls the place a sidebar, a footer, a cookie notice or the like."""
+    cards: int | None = None
+    """For cards, a key that all blocks of one run of them share."""
+    within: int | None = None
+    """That key, for a block that stands inside one of those cards."""
+    parts: tuple[tuple[Path, Path], ...] = ()
+    """For a table joined from several blocks, the `first` and `last` of each."""
 
-    def holds(self, path: Path) -> bool:
-        return self.first <= path and path[: len(self.last)] <= self.last
+
+def after(path: Path) -> Path:
+    """A path that sorts after all that is inside the element, and before what follows it."""
+    return (*path, (1 << 30, ""))
 
 
 def selector_over(first: Path, last: Path) -> str:
     """A CSS selector for one element, or for the run of siblings that reaches from one element to another."""
-    shared = next((k for k, (one, other) in enumerate(zip(first, last, strict=False)) if one != other), None)
-    if shared is None:
-        return " > ".join(["body", *(css for _, css in min(first, last, key=len))])
-    run = f":nth-child(n+{first[shared][0]}):nth-child(-n+{last[shared][0]})"
-    return " > ".join(["body", *(css for _, css in first[:shared]), run])
+    shared = shared_steps(first, last)
+    steps = ["body", *[css for _, css in first[:shared]]]
+    if shared < min(len(first), len(last)):
+        steps.append(f":nth-child(n+{first[shared][0]}):nth-child(-n+{last[shared][0]})")
+    return " > ".join(steps)
+
+
+def shared_steps(first: Path, last: Path) -> int:
+    if first is last:
+        return len(first)
+    differing = (k for k, (one, other) in enumerate(zip(first, last, strict=False)) if one != other)
+    return next(differing, min(len(first), len(last)))

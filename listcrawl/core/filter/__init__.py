@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from listcrawl.core.filter.criteria import has_separators
+from listcrawl.core.filter.criteria import context_makes_records, has_separators, is_further_links
+from listcrawl.core.group.context import without_context
 from listcrawl.core.model import CandidateList, Extraction, Kind, Reason, Rejection, Table
 from listcrawl.core.options import Options
-from listcrawl.core.seats import Seat
 
 if TYPE_CHECKING:
     from listcrawl.core.models.vectors import Floats
 
 _Judged = list[tuple[CandidateList, Reason | None]]
+_LEAST_LIKELY_CARDS = 0.3
+_FEWEST_LINES = 3
 
 
 def filter_lists(extraction: Extraction, options: Options, weights: Floats | None = None) -> Extraction:
@@ -37,20 +38,8 @@ def filter_tables(extraction: Extraction, options: Options) -> Extraction:
 
 def _without_parts_of_cards(judged: _Judged) -> _Judged:
     """What stands inside a card that is kept is a field of that card, and no table."""
-    seats = sorted(one.seat for one, reason in judged if one.form == "cards" and one.seat and reason is None)
-    if not seats:
-        return judged
-    outermost = seats[:1]
-    for seat in seats[1:]:
-        if not outermost[-1].holds(seat.first):
-            outermost.append(seat)
-    firsts = [seat.first for seat in outermost]
-
-    def is_inside(seat: Seat | None) -> bool:
-        around = outermost[bisect_right(firsts, seat.first) - 1] if seat else None
-        return bool(seat and around and around is not seat and around.holds(seat.first) and around.holds(seat.last))
-
-    return [(one, "in_card" if is_inside(one.seat) else reason) for one, reason in judged]
+    kept = {one.seat.cards for one, reason in judged if one.seat and one.seat.cards is not None and reason is None}
+    return [(one, "in_card" if one.seat and one.seat.within in kept else reason) for one, reason in judged]
 
 
 def _list_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
@@ -62,16 +51,38 @@ def _list_fault(candidate: CandidateList, options: Options, weights: Floats | No
         return candidate.furniture
     if len(candidate.rows) < max(1, options.min_rows):
         return "too_few_rows"
-    if options.select or candidate.form == "cards":
-        return None
-    if options.max_row_length and any(len(row.text) > options.max_row_length for row in candidate.rows):
+    return None if options.select else _place_fault(candidate) or _rows_fault(candidate, options, weights)
+
+
+def _place_fault(candidate: CandidateList) -> Reason | None:
+    if candidate.seat and candidate.seat.aside and not candidate.furniture:
+        return "menu"
+    return "links" if is_further_links(candidate) else None
+
+
+def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
+    if candidate.form == "cards":
+        return "not_records" if (candidate.confidence or 1) < _LEAST_LIKELY_CARDS else None
+    own = without_context(candidate)
+    if options.max_row_length and _has_long_rows(own, options.max_row_length):
         return "row_too_long"
-    if options.require_separators and not has_separators(candidate):
+    if candidate.form != "list" and not candidate.context and not candidate.fields and len(own.rows) < _FEWEST_LINES:
+        return "too_few_rows"
+    may_be_plain = bool(candidate.fields) or context_makes_records(candidate)
+    if options.require_separators and not may_be_plain and not has_separators(own):
         return "no_separators"
     # Imported here, so that a page with no such list needs no NumPy.
     from listcrawl.core.filter.kinds import obvious_kind
 
-    return None if candidate.furniture else _kind_fault(obvious_kind(candidate, weights), options)
+    kind = None if candidate.furniture else obvious_kind(own, weights)
+    return None if may_be_plain and kind == "plain" else _kind_fault(kind, options)
+
+
+def _has_long_rows(candidate: CandidateList, limit: int) -> bool:
+    """One long row shows that a list is prose. It takes more to cost a table of many blocks all its rows."""
+    long = sum(len(row.text) > limit for row in candidate.rows)
+    is_one_list = candidate.form == "list" and not (candidate.seat and candidate.seat.parts)
+    return long > (0 if is_one_list else len(candidate.rows) / 5)
 
 
 def _matches(candidate: CandidateList, pattern: str) -> bool:

@@ -10,7 +10,7 @@ from listcrawl.core.model import Cells, FieldHint, Row
 
 
 class Reading(NamedTuple):
-    """A block's text. `rows`, and `fields` and `positions` if given, have one entry an item. Empty rows are dropped."""
+    """A block's text. What is given for the rows has one entry an item. Rows without text are dropped."""
 
     rows: Sequence[Row]
     fields: Cells = ()
@@ -18,6 +18,7 @@ class Reading(NamedTuple):
     confidence: float | None = None
     """How likely it is that `fields` make a wanted and right table."""
     positions: Sequence[int] | None = None
+    context: Cells = ()
 
 
 class Block(NamedTuple):
@@ -28,6 +29,8 @@ class Block(NamedTuple):
     items: list[LexborNode]
     """For each row, the element that is the row, or that it opens with."""
     read: Callable[[], Reading]
+    text_nodes: tuple[LexborNode, LexborNode] | None = None
+    """For rows that have no elements of their own, the nodes with which their text begins and ends."""
 
 
 Finder = Callable[[Layout], Iterable[Block]]

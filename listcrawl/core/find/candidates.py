@@ -1,17 +1,19 @@
 """A block of any form becomes a candidate: its rows, with what stands around them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.blocks import Block, Reading
-from listcrawl.core.find.layout import Layout
+from listcrawl.core.find.layout import Layout, Outline, heading_of
 from listcrawl.core.find.places import Place
-from listcrawl.core.find.surroundings import cell_header, lead_in
-from listcrawl.core.model import CandidateList, Form
-from listcrawl.core.seats import Heading, Seat, selector_over
+from listcrawl.core.find.surroundings import cell_header, is_label, last_sentence, text_before, touches
+from listcrawl.core.model import CandidateList, Form, Row
+from listcrawl.core.seats import LABEL_LEVEL, Heading, Path, Seat, selector_over
 from listcrawl.core.text.rows import read_row
+
+_Entry = TypeVar("_Entry")
 
 
 class Found(NamedTuple):
@@ -21,52 +23,87 @@ class Found(NamedTuple):
     form: Form
     block: Block
     place: Place
+    cards: int | None = None
+    within: int | None = None
+    """As in `Seat`."""
+
+    @property
+    def ends(self) -> tuple[LexborNode, LexborNode]:
+        return self.block.text_nodes or (self.block.first, self.block.last)
+
+
+def place_of(block: Block, layout: Layout) -> Place:
+    """The place of the element that holds the rows."""
+    is_holder = block.first.mem_id != block.items[0].mem_id
+    return layout.places.of(block.first if is_holder else block.first.parent)
 
 
 class Candidates:
-    """Makes the candidates of one page."""
+    """Makes the candidates of one page. Ask for them in the page's order."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, outline: Outline) -> None:
+        self._layout, self._outline = layout, outline
         self._parents: dict[int, str] = {}
+        self._previous: dict[int | None, tuple[Found, Seat]] = {}
 
     def of(self, found: Found, reading: Reading, kept: Sequence[int]) -> CandidateList:
         """The candidate with those of the block's rows whose numbers are `kept`."""
-        block, place, layout = found.block, found.place, self._layout
-        seat = Seat(layout.path(block.first), layout.path(block.last), self.headings(found))
+        place = found.place
+        parent = place.row_node or _row_before(found.block)
+        before = None if place.row_node else text_before(found.ends[0], self._layout.base_url)
+        seat = self._seat(found, kept, parent, before)
         return CandidateList(
             index=found.number,
-            rows=tuple([reading.rows[k] for k in kept]),
-            section=tuple([heading.text for heading in seat.headings]),
-            parent=self._parent_text(place, block.first),
-            lead_in=None if place.row_node else lead_in(block.first),
+            rows=_only(kept, reading.rows),
+            section=tuple([heading.text for heading in seat.headings if heading.level < LABEL_LEVEL]),
+            parent=None if parent is None else self._text_of(parent),
+            lead_in=last_sentence(before.text) if before else None,
             header=cell_header(place.cell_node) if place.cell_node else None,
-            positions=None if reading.positions is None else tuple([reading.positions[k] for k in kept]),
+            positions=None if reading.positions is None else _only(kept, reading.positions),
             furniture=place.furniture,
             ancestry=place.ancestry,
             form=found.form,
             selector=selector_over(seat.first, seat.last),
-            fields=tuple([reading.fields[k] for k in kept]) if reading.fields else (),
+            context=_only(kept, reading.context),
+            fields=_only(kept, reading.fields),
             hints=reading.hints,
             confidence=reading.confidence,
             seat=seat,
         )
 
-    def headings(self, found: Found) -> tuple[Heading, ...]:
-        return self._layout.headings_at(self._layout.path(found.block.items[0]))
+    def _seat(self, found: Found, kept: Sequence[int], parent: LexborNode | None, before: Row | None) -> Seat:
+        block, path = found.block, self._layout.path
+        under = None if parent is None else parent.mem_id
+        first, headings = path(block.first), self._outline.at(path(block.items[0]))
+        previous, its_seat = self._previous.get(under, (None, None))
+        follows = None
+        if previous and its_seat and _goes_on(its_seat, first, headings) and touches(previous.ends[1], found.ends[0]):
+            follows, headings = previous.number, its_seat.headings
+        elif before and is_label(before):
+            headings = (*headings, heading_of(before, first, LABEL_LEVEL))
+        keys = tuple([block.items[k].mem_id for k in kept])
+        seat = Seat(first, path(block.last), headings, follows, keys, under, found.place.aside, found.cards, found.within)
+        if kept:
+            self._previous[under] = found, seat
+        return seat
 
-    def _parent_text(self, place: Place, first: LexborNode) -> str | None:
-        row = place.row_node or (_row_before(first) if first.tag != "li" else None)
-        if row is None:
-            return None
+    def _text_of(self, row: LexborNode) -> str | None:
         if row.mem_id not in self._parents:
             self._parents[row.mem_id] = read_row(row).text
         return self._parents[row.mem_id] or None
 
 
-def _row_before(list_node: LexborNode) -> LexborNode | None:
+def _goes_on(previous: Seat, first: Path, headings: tuple[Heading, ...]) -> bool:
+    return previous.last <= first and tuple(each for each in previous.headings if each.level < LABEL_LEVEL) == headings
+
+
+def _only(kept: Sequence[int], entries: Sequence[_Entry]) -> tuple[_Entry, ...]:
+    return tuple([entries[k] for k in kept]) if entries else ()
+
+
+def _row_before(block: Block) -> LexborNode | None:
     """Old pages nest a list by putting it after its row, not inside it."""
-    node = list_node.prev
+    node = block.first.prev if block.first.tag != "li" else None
     while node is not None and node.tag in ("-text", "-comment"):
         node = node.prev
     return node if node is not None and node.tag == "li" else None

@@ -1,12 +1,11 @@
 """Which rows of a page count: those that the user selects, and that a cut capture holds whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.candidates import Found
 from listcrawl.core.find.layout import Layout
-from listcrawl.core.text.rows import BLOCK_TAGS
 
 
 class Choice:
@@ -16,30 +15,32 @@ class Choice:
         unclosed = list(_last_nodes(layout.tree.body)) if truncated else []
         self._open, self._end = {node.mem_id for node in unclosed}, unclosed[-1] if unclosed else None
 
-    def rows_of(self, found: Found) -> list[int]:
-        """The numbers of the block's rows that count."""
+    def rows_of(self, found: Found) -> Sequence[int] | None:
+        """The numbers of the block's rows that count; None if the block is not selected."""
         items = found.block.items
         whole = range(len(items) - self._is_cut(found))
-        return list(whole) if self._inside is None else [k for k in whole if _is_inside(items[k], self._inside)]
+        return whole if self._inside is None else [k for k in whole if _is_inside(items[k], self._inside)] or None
 
     def _is_cut(self, found: Found) -> bool:
-        """Whether the capture may end in the block's last row: inside it or, as only an `li` closes, right after it."""
+        """Whether the capture ends in the block's last row."""
         if self._end is None:
             return False
-        last = found.block.items[-1]
-        if last.tag == "li" and found.form == "list":
+        block, item = found.block, found.block.items[-1]
+        if block.text_nodes:
+            return block.text_nodes[1].mem_id in self._open and block.text_nodes[1].tag != "br"
+        if found.form == "list":
             row = self._layout.places.of(self._end).row_node
-            return row is not None and row.mem_id == last.mem_id
-        holder = last.parent
-        return holder is not None and holder.mem_id in self._open and not _goes_on_after(found.block.last)
+            return row is not None and row.mem_id == item.mem_id
+        if found.form == "cards" and block.last.mem_id != item.mem_id:
+            # Nothing closes a card of several elements, so it is whole only if its holder is.
+            return item.parent is not None and item.parent.mem_id in self._open and not self._is_followed(found)
+        return item.mem_id in self._open
 
-
-def _goes_on_after(last: LexborNode) -> bool:
-    """Whether a whole block element follows the node, which shows that the row before it has ended."""
-    node = last.next
-    while node is not None and (node.tag not in BLOCK_TAGS or node.tag == "br"):
-        node = node.next
-    return node is not None and node.next is not None
+    def _is_followed(self, found: Found) -> bool:
+        following = found.block.last.next
+        while following is not None and following.mem_id not in self._open and not following.is_element_node:
+            following = following.next
+        return following is not None and following.mem_id not in self._open
 
 
 def _is_inside(node: LexborNode | None, known: dict[int, bool]) -> bool:

@@ -8,12 +8,30 @@ from operator import attrgetter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from listcrawl.core.find.places import Places
-from listcrawl.core.seats import Heading, Path
+from listcrawl.core.model import Row
+from listcrawl.core.seats import Heading, Path, after
 from listcrawl.core.text.rows import read_row
 
 _MAX_HEADING = 300
 # Deeper elements share their ancestor's path, so that the paths of a page stay linear in its size.
-_MAX_STEPS = 120
+MAX_STEPS = 120
+
+
+class Outline:
+    """Which headings are in force where."""
+
+    def __init__(self, headings: list[Heading]) -> None:
+        self.headings, self._paths = headings, [heading.path for heading in headings]
+        self._sections: list[tuple[Heading, ...]] = [()]
+        for heading in headings:
+            self._sections.append((*[outer for outer in self._sections[-1] if outer.level < heading.level], heading))
+
+    def at(self, path: Path) -> tuple[Heading, ...]:
+        return self._sections[bisect_left(self._paths, path)]
+
+    def within(self, first: Path, last: Path) -> list[Heading]:
+        """The headings from the start of one element to the end of another."""
+        return self.headings[bisect_left(self._paths, first) : bisect_left(self._paths, after(last))]
 
 
 class Layout:
@@ -34,15 +52,23 @@ class Layout:
             node = node.parent
         path = () if node is None else self._paths[node.mem_id]
         for element in reversed(unknown):
-            if len(path) < _MAX_STEPS:
+            if len(path) < MAX_STEPS:
                 path = (*path, _step(self._number(element), element.tag or ""))
             self._paths[element.mem_id] = path
         return path
 
     def headings_at(self, path: Path) -> tuple[Heading, ...]:
         """The headings in force at a point of the page, the outermost first."""
-        paths, sections = self._outline
-        return sections[bisect_left(paths, path)]
+        return self.outline.at(path)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline([heading for _, heading in self.headings])
+
+    @cached_property
+    def headings(self) -> list[tuple[LexborNode, Heading]]:
+        """The headings of the page's content, with their elements."""
+        return list(self._headings())
 
     def _number(self, element: LexborNode) -> int:
         before = element.prev
@@ -53,16 +79,7 @@ class Layout:
                 self._numbers[child.mem_id] = number
         return self._numbers.get(element.mem_id, 1)
 
-    @cached_property
-    def _outline(self) -> tuple[list[Path], list[tuple[Heading, ...]]]:
-        paths: list[Path] = []
-        sections: list[tuple[Heading, ...]] = [()]
-        for heading in self._headings():
-            paths.append(heading.path)
-            sections.append((*(outer for outer in sections[-1] if outer.level < heading.level), heading))
-        return paths, sections
-
-    def _headings(self) -> Iterator[Heading]:
+    def _headings(self) -> Iterator[tuple[LexborNode, Heading]]:
         for node in self.landmarks:
             if (tag := node.tag or "li") == "li":
                 continue
@@ -70,8 +87,12 @@ class Layout:
             # A heading inside a row titles that row, and a wiki's first heading is the page's title.
             if place.furniture or (place.row_node and place.list_node) or node.id == "firstHeading":
                 continue
-            if text := read_row(node).text[:_MAX_HEADING]:
-                yield Heading(self.path(node), int(tag[1]), text)
+            if (row := read_row(node, self.base_url)).text:
+                yield node, heading_of(row, self.path(node), int(tag[1]))
+
+
+def heading_of(row: Row, path: Path, level: int) -> Heading:
+    return Heading(path, level, row.text[:_MAX_HEADING], row.first_link((0, len(row.text))))
 
 
 @lru_cache(maxsize=4096)

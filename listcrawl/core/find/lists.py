@@ -6,7 +6,8 @@ from functools import partial
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.blocks import Block, Reading
-from listcrawl.core.find.layout import Layout
+from listcrawl.core.find.layout import MAX_STEPS, Layout
+from listcrawl.core.find.surroundings import is_control
 from listcrawl.core.model import Row
 from listcrawl.core.text.rows import is_unseen, read_row
 
@@ -18,6 +19,21 @@ def find_lists(layout: Layout) -> Iterator[Block]:
     for holder, items in _items_by_list(layout):
         first, last = (items[0], items[-1]) if holder is None else (holder, holder)
         yield Block(first, last, items, partial(_read, holder, items, layout.base_url))
+
+
+def find_role_lists(layout: Layout) -> Iterator[Block]:
+    """Other elements that say that they are a list's items."""
+    if b"listitem" not in layout.tree.raw_html:
+        return
+    lists: dict[int, tuple[LexborNode, list[LexborNode]]] = {}
+    for item in layout.tree.css('[role~="listitem" i]:not(li)'):
+        around = list(_outwards(item.parent))
+        holder = next((node for node in around if node.attributes.get("role") == "list"), item.parent or item)
+        lists.setdefault(holder.mem_id, (holder, []))[1].append(item)
+    for holder, items in lists.values():
+        first, last = (holder, holder) if holder.attributes.get("role") == "list" else (items[0], items[-1])
+        if len(layout.path(holder)) < MAX_STEPS:
+            yield Block(first, last, items, partial(_read, None, items, layout.base_url))
 
 
 def _items_by_list(layout: Layout) -> list[tuple[LexborNode | None, list[LexborNode]]]:
@@ -48,6 +64,7 @@ def _items_by_list(layout: Layout) -> list[tuple[LexborNode | None, list[LexborN
 
 def _read(holder: LexborNode | None, items: list[LexborNode], base_url: str | None) -> Reading:
     rows = [read_row(item, base_url) for item in items]
+    rows = [Row("") if len(row.text) < 30 and is_control(row.text) else row for row in rows]
     if holder is None or holder.tag != "ol":
         return Reading(rows)
     return Reading(rows, positions=list(_numbers(holder, items, rows)))

@@ -26,6 +26,15 @@ _MENU_NAMES = frozenset(
 )
 _CITATION_NAMES = frozenset({"references", "reflist", "mw-references", "footnotes"})
 _CONTENT_NAMES = frozenset({"mw-content-text", "entry-content", "post-content"})
+_ASIDE_TAGS = frozenset({"aside", "footer", "dialog"})
+_ASIDE_ROLES = frozenset({"complementary", "banner", "dialog", "alertdialog", "tablist", "listbox"})
+_ASIDE_NAME = re.compile(
+    r"(?!(?:has|with|no|is|show|and|tag|category)[-_]|.*(?:with|has|no|and|content)[-_])(?:[\w-]*[-_])?"
+    r"(?:(?:site|page|global|main)?footer|sidebar|(?:mega|mobile|main|top|sub|site)[-_]?(?:menu|nav|navigation)|nav"
+    r"|navigation|site[-_]?header|masthead|breadcrumbs?|related|recommend(?:ed|ations?)|(?:recent|popular)[-_]?posts"
+    r"|relatedposts|upsells?|cross-sells?|share|sharing|sharedaddy|social|cookies?|consent|gdpr|onetrust|cybot\w*"
+    r"|tag[-_]?cloud|comments|newsletter|modal|popup|drawer|(?:entry|post)[-_]meta|byline)(?:[-_][\w-]*)?"
+)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _ANCESTRY_WORDS = 24
 
@@ -38,6 +47,10 @@ class Place(NamedTuple):
     cell_node: LexborNode | None = None
     furniture: Furniture | None = None
     ancestry: tuple[str, ...] = ()
+    furniture_node: LexborNode | None = None
+    """The outermost element of the furniture."""
+    aside: bool = False
+    """Whether it is called a sidebar, a footer or the like: a weaker sign than `furniture`, as themes misuse it."""
 
 
 class Places:
@@ -62,20 +75,24 @@ def _inside(node: LexborNode, outer: Place) -> Place:
     if not tag or tag in ("html", "body") or tag[0] in "-#":
         return outer
     attributes = node.attributes
-    declared, words = _declared(tag, attributes.get("class"), attributes.get("id"), attributes.get("role"))
+    role = attributes.get("role")
+    declared, words = _declared(tag, attributes.get("class"), attributes.get("id"), role)
+    furniture = None if declared == "content" else outer.furniture or (None if declared == "aside" else declared)
     return Place(
         node if tag in LIST_TAGS else outer.list_node,
-        node if tag == "li" else outer.row_node,
+        node if tag == "li" or role == "listitem" else outer.row_node,
         node if tag == "td" else outer.cell_node,
-        None if declared == "content" else outer.furniture or declared,
+        furniture,
         (words + outer.ancestry)[:_ANCESTRY_WORDS],
+        outer.furniture_node if outer.furniture else node,
+        declared == "aside" or (outer.aside and declared != "content"),
     )
 
 
 @lru_cache(maxsize=4096)
 def _declared(
     tag: str, classes: str | None, element_id: str | None, role: str | None
-) -> tuple[Furniture | Literal["content"] | None, tuple[str, ...]]:
+) -> tuple[Furniture | Literal["content", "aside"] | None, tuple[str, ...]]:
     """What the element says that it holds, and the words that describe it."""
     described = f"{classes or ''} {element_id or ''}"
     names = described.lower().split()
@@ -87,4 +104,6 @@ def _declared(
         return "citation", words
     if tag in _MENU_TAGS or role in _MENU_ROLES or not _MENU_NAMES.isdisjoint(names):
         return "menu", words
+    if tag in _ASIDE_TAGS or role in _ASIDE_ROLES or any(map(_ASIDE_NAME.fullmatch, names)):
+        return "aside", words
     return None, words

@@ -1,16 +1,16 @@
 """Rows become cells. A segmenter's code and data are loaded only when it is used."""
 
-import re
 from dataclasses import replace
 from pkgutil import resolve_name
 
+from listcrawl.core.filter.criteria import context_makes_records
+from listcrawl.core.group.context import without_context
 from listcrawl.core.lookups import NO_LOOKUPS, Corpus, Lookups
-from listcrawl.core.model import CandidateList, Cells, Column, Extraction, PageInfo, Row, Span, Table
+from listcrawl.core.model import CandidateList, Cells, Column, Extraction, PageInfo, Table
 from listcrawl.core.options import SEGMENTERS, Options
 from listcrawl.core.segment.prefixes import without_prefixes
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
-
-_AFTER_CONTEXT = re.compile(r"[)\]]?(?:\s*[:：]|[.,;]?\s*[-–—|•·]?(?=\s)|(?<=\d)[-–—](?=[^\W\d]))?\s*")
+from listcrawl.core.text.pieces import moved
 
 
 def segment_lists(
@@ -34,30 +34,16 @@ def split_list(candidate: CandidateList, segment: Segmenter, options: Options, c
     """The context's cells, then those that the markup settles, or that `segment` finds in the rows' own text."""
     if candidate.fields:
         return Segmentation(_beside(candidate.context, candidate.fields), "record", candidate.confidence)
-    if not candidate.context:
-        return segment(candidate, options, corpus)
-    starts = list(map(_own_start, candidate.rows, candidate.context))
-    own = segment(replace(candidate, rows=tuple(map(_from, candidate.rows, starts)), context=()), options, corpus)
-    moved = tuple(
-        tuple(span and (span[0] + start, span[1] + start) for span in spans)
-        for spans, start in zip(own.cells, starts, strict=True)
-    )
-    # With their context, bare names are records too.
-    return Segmentation(
-        _beside(candidate.context, moved), "record" if own.kind == "plain" else own.kind, own.confidence
-    )
-
-
-def _own_start(row: Row, context: tuple[Span | None, ...]) -> int:
-    end = max((span[1] for span in context if span), default=0)
-    separator = _AFTER_CONTEXT.match(row.text, end) if end else None
-    return separator.end() if separator and separator.end() < len(row.text) else end
-
-
-def _from(row: Row, start: int) -> Row:
-    marks = (mark for mark in row.marks if mark.end > start)
-    moved = (mark._replace(start=max(mark.start - start, 0), end=mark.end - start) for mark in marks)
-    return Row(row.text[start:], tuple(moved))
+    own = without_context(candidate)
+    split = segment(own, options, corpus)
+    if not candidate.context and candidate.confidence is None:
+        return split
+    if split.kind == "plain" and context_makes_records(candidate):
+        split = split._replace(kind="record")
+    pairs = zip(split.cells, candidate.rows, own.rows, strict=True)
+    cells = tuple(moved(spans, len(row.text) - len(part.text)) for spans, row, part in pairs)
+    confidence = split.confidence and split.confidence * (candidate.confidence or 1)
+    return Segmentation(_beside(candidate.context, cells), split.kind, confidence)
 
 
 def _beside(context: Cells, cells: Cells) -> Cells:

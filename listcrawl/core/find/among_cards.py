@@ -1,0 +1,107 @@
+"""How cards and a page's other blocks and headings get along, so that nothing comes out twice."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
+
+from listcrawl.core.find.blocks import Block, Reading
+from listcrawl.core.find.candidates import Found, place_of
+from listcrawl.core.find.layout import Layout, Outline
+from listcrawl.core.seats import Heading, Path, after
+
+
+class AmongCards:
+    """`outline` lacks the headings that are the titles of cards."""
+
+    def __init__(self, layout: Layout, found: list[Found], read: Callable[[Block], Reading]) -> None:
+        self._layout, self._found, self._read = layout, found, read
+        self._cards = [one for one in found if one.form == "cards"]
+        self._closed = [one for one in self._cards if not self._are_sections(one)]
+        self.outline = self._outline_without(self._closed)
+
+    def blocks(self, numbers: Iterator[int]) -> list[Found]:
+        """The blocks, with cards cut at the headings between them. Further pieces take the `numbers`."""
+        outline = self._outline_without(self._cards)
+        extents = _outermost(sorted(extent for one in self._closed for extent in self._extents(one)))
+        blocks = []
+        for one in self._without_replaced():
+            pieces = self._pieces(one, outline, numbers) if one.form == "cards" and not one.place.furniture else [one]
+            blocks += [piece._replace(within=self._within(piece, extents)) for piece in pieces]
+        return blocks
+
+    def _are_sections(self, cards: Found) -> bool:
+        """An article's numbered sections are rows of a kind, but their headings and lists stay the page's own."""
+        hints = () if cards.place.furniture else self._read(cards.block).hints
+        return bool(hints) and "<section>" in hints[0].words
+
+    def _outline_without(self, cards: list[Found]) -> Outline:
+        titles = {title for one in cards for title in self._titles(one.block)}
+        return Outline([heading for heading in self._layout.outline.headings if heading not in titles])
+
+    def _titles(self, cards: Block) -> list[Heading]:
+        """The headings inside a card or, where a card is several elements, of a level that each has."""
+        path, within = self._layout.path, self._layout.outline.within
+        if not (headings := within(path(cards.first), path(cards.last))):
+            return []
+        inside = {title for item in cards.items for title in within(path(item), path(item))}
+        levels = Counter(heading.level for heading in headings)
+        return [one for one in headings if one in inside or (_is_loose(cards) and levels[one.level] >= len(cards.items))]
+
+    def _extents(self, cards: Found) -> Iterator[tuple[Path, Path, int]]:
+        starts = list(map(self._layout.path, cards.block.items))
+        is_loose = _is_loose(cards.block)
+        for start, following in zip(starts, [*starts[1:], after(self._layout.path(cards.block.last))], strict=True):
+            yield start, following if is_loose else after(start), cards.number
+
+    def _within(self, one: Found, extents: list[tuple[Path, Path, int]]) -> int | None:
+        if one.place.furniture:
+            return None
+        first = self._layout.path(one.block.first)
+        position = bisect_right(extents, first, key=lambda extent: extent[0])
+        _, end, key = extents[position - 1] if position else ((), (), None)
+        return key if key != one.cards and self._layout.path(one.block.last) < end else None
+
+    def _without_replaced(self) -> Iterator[Found]:
+        """Cards stand in for the blocks that have mostly the same items, and take the number of the first."""
+        owners = {item.mem_id: one.number for one in self._cards for item in one.block.items}
+        numbers: dict[int, int] = {}
+        for one in self._found:
+            shared = [owners[item.mem_id] for item in one.block.items if item.mem_id in owners]
+            if one.form == "cards":
+                yield one._replace(number=numbers.get(one.number, one.number), cards=one.number)
+            elif 2 * len(shared) < len(one.block.items):
+                yield one
+            else:
+                numbers.setdefault(shared[0], one.number)
+
+    def _pieces(self, one: Found, outline: Outline, numbers: Iterator[int]) -> Iterator[Found]:
+        block, path = one.block, self._layout.path
+        if not outline.within(path(block.first), path(block.last)):
+            yield one
+            return
+        for _, under in groupby(range(len(block.items)), lambda k: outline.at(path(block.items[k]))[-1:]):
+            rows = list(under)
+            part = slice(rows[0], rows[-1] + 1)
+            items = block.items[part]
+            last = block.last if part.stop == len(block.items) else items[-1]
+            piece = Block(items[0], last, items, partial(self._read_part, block, part))
+            number = next(numbers) if part.start else one.number
+            yield one._replace(number=number, block=piece, place=place_of(piece, self._layout))
+
+    def _read_part(self, block: Block, part: slice) -> Reading:
+        whole = self._read(block)
+        return whole._replace(rows=whole.rows[part], fields=whole.fields[part])
+
+
+def _is_loose(cards: Block) -> bool:
+    return cards.last.mem_id != cards.items[-1].mem_id
+
+
+def _outermost(extents: list[tuple[Path, Path, int]]) -> list[tuple[Path, Path, int]]:
+    kept = extents[:1]
+    for extent in extents[1:]:
+        if extent[0] >= kept[-1][1]:
+            kept.append(extent)
+    return kept

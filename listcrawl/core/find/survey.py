@@ -1,0 +1,62 @@
+"""All blocks of one page, numbered. Each form is searched for, and each block read, at most once."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import count, groupby
+
+from listcrawl.core.find.blocks import Block, Reading
+from listcrawl.core.find.candidates import Found, place_of
+from listcrawl.core.find.among_cards import AmongCards
+from listcrawl.core.find.forms import FINDERS
+from listcrawl.core.find.layout import Layout, Outline
+from listcrawl.core.find.places import Place
+from listcrawl.core.hashing import digest
+from listcrawl.core.options import Options
+from listcrawl.core.seats import Heading
+
+
+class Survey:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.outline = layout, layout.outline
+        self._found: list[list[Found]] = []
+        self._readings: dict[int, Reading] = {}
+
+    def blocks(self, options: Options) -> list[Found]:
+        """The blocks in the wanted forms. Their numbers do not depend on which forms those are."""
+        needed = max(k for k, (form, _) in enumerate(FINDERS, 1) if options.reads(form))
+        found = [one._replace(number=number) for number, one in enumerate(self._search(needed))]
+        wanted = [one for one in found if options.reads(one.form)]
+        if all(one.form != "cards" for one in wanted):
+            return wanted
+        among = AmongCards(self.layout, wanted, self.read)
+        self.outline = among.outline
+        return among.blocks(count(len(found)))
+
+    def read(self, block: Block) -> Reading:
+        if id(block.read) not in self._readings:
+            self._readings[id(block.read)] = block.read()
+        return self._readings[id(block.read)]
+
+    def text_revision(self) -> str:
+        """A hash of the text of all blocks and their headings, whichever of them the options skip."""
+        return digest(*map(self._text, self._search(len(FINDERS))))
+
+    def _text(self, one: Found) -> str:
+        if one.place.furniture and one.form != "lines":
+            return raw_text(one.block)
+        first, last = map(self.layout.path, (one.block.items[0], one.block.items[-1]))
+        headings = (*self.layout.headings_at(first), *self.layout.outline.within(first, last))
+        return "\n".join(each.text for each in (*headings, *self.read(one.block).rows) if each.text)
+
+    def _search(self, finders: int) -> Iterator[Found]:
+        for form, find in FINDERS[len(self._found) : finders]:
+            self._found.append([Found(0, form, block, place_of(block, self.layout)) for block in find(self.layout)])
+        return (one for each in self._found[:finders] for one in each)
+
+
+def raw_text(block: Block, rows: int | None = None) -> str:
+    """The text of the first rows, hidden or not. It is much cheaper than reading them."""
+    if block.text_nodes:
+        return " ".join(row.text for row in block.read().rows[:rows])
+    return " ".join(" ".join([item.text() for item in block.items[:rows]]).split())

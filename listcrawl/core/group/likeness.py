@@ -1,0 +1,58 @@
+"""How alike the rows of two blocks look."""
+
+import re
+from collections.abc import Sequence
+from math import log
+
+from listcrawl.core.group.context import own_rows
+from listcrawl.core.model import CandidateList, Row
+
+Profile = list[float]
+"""For each trait, the weighted share of rows that have it."""
+
+_SAMPLE = 5
+_TRAITS = [
+    (re.compile(pattern).search, weight)
+    for pattern, weight in (
+        (r"^[\W]?\d", 1.0),
+        (r"(?<!\d)(?:1\d|20)\d\d(?!\d)", 0.6),
+        (r"\d", 0.4),
+        (r" [-–—|] |—", 0.8),
+        (r"^[^:]{1,40}: ", 0.8),
+        (r"\(", 0.5),
+        (r",", 0.3),
+        (r"^[\"“«‘']", 0.5),
+        (r"\w\w[.!?]$", 0.3),
+    )
+]
+_MARK_WEIGHTS = (("link", 0.2), ("italic", 0.4), ("bold", 0.4))
+_LENGTH_WEIGHT = 0.6
+
+
+def profile(candidate: CandidateList) -> Profile:
+    rows = own_rows(candidate, step=max(len(candidate.rows) // _SAMPLE, 1))
+    return mean([_traits(row) for row in rows]) if rows else [0.0] * (len(_TRAITS) + len(_MARK_WEIGHTS) + 1)
+
+
+def mean(profiles: Sequence[Profile]) -> Profile:
+    return [sum(values) / len(profiles) for values in zip(*profiles, strict=True)]
+
+
+def typical(profiles: Sequence[Profile]) -> Profile:
+    """The median of each trait, which a few odd blocks do not move."""
+    count = len(profiles)
+    return [(values[count // 2] + values[(count - 1) // 2]) / 2 for values in map(sorted, zip(*profiles, strict=True))]
+
+
+def distance(one: Profile, other: Profile) -> float:
+    """0 for rows of one pattern, about 1 where a separator or a field differs, and over 2 for unlike rows."""
+    return sum([abs(a - b) for a, b in zip(one, other, strict=True)])
+
+
+def _traits(row: Row) -> Profile:
+    text, kinds = row.text[:200], {mark.kind for mark in row.marks}
+    return [
+        *[weight if has(text) else 0.0 for has, weight in _TRAITS],
+        *[weight if kind in kinds else 0.0 for kind, weight in _MARK_WEIGHTS],
+        _LENGTH_WEIGHT * log(len(row.text) + 10),
+    ]
