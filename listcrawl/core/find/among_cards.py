@@ -47,7 +47,9 @@ class AmongCards:
             return []
         inside = {title for item in cards.items for title in within(path(item), path(item))}
         levels = Counter(heading.level for heading in headings)
-        return [one for one in headings if one in inside or (_is_loose(cards) and levels[one.level] >= len(cards.items))]
+        return [
+            one for one in headings if one in inside or (_is_loose(cards) and levels[one.level] >= len(cards.items))
+        ]
 
     def _extents(self, cards: Found) -> Iterator[tuple[Path, Path, int]]:
         starts = list(map(self._layout.path, cards.block.items))

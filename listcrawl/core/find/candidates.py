@@ -82,7 +82,9 @@ class Candidates:
         elif before and is_label(before):
             headings = (*headings, heading_of(before, first, LABEL_LEVEL))
         keys = tuple([block.items[k].mem_id for k in kept])
-        seat = Seat(first, path(block.last), headings, follows, keys, under, found.place.aside, found.cards, found.within)
+        seat = Seat(
+            first, path(block.last), headings, follows, keys, under, found.place.aside, found.cards, found.within
+        )
         if kept:
             self._previous[under] = found, seat
         return seat

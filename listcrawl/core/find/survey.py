@@ -1,19 +1,15 @@
 """All blocks of one page, numbered. Each form is searched for, and each block read, at most once."""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import partial
-from itertools import count, groupby
+from itertools import count
 
+from listcrawl.core.find.among_cards import AmongCards
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
-from listcrawl.core.find.among_cards import AmongCards
 from listcrawl.core.find.forms import FINDERS
-from listcrawl.core.find.layout import Layout, Outline
-from listcrawl.core.find.places import Place
+from listcrawl.core.find.layout import Layout
 from listcrawl.core.hashing import digest
 from listcrawl.core.options import Options
-from listcrawl.core.seats import Heading
 
 
 class Survey:

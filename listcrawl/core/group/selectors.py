@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import CandidateList
-from listcrawl.core.seats import Path, Seat, selector_over, shared_steps, after
+from listcrawl.core.seats import Path, Seat, after, selector_over, shared_steps
 
 _MOST_NAMED = 300
 
