@@ -156,7 +156,7 @@ def test_the_page_describes_itself():
 def test_an_article_has_one_identity_whatever_its_source():
     html = '<script>{"wgRevisionId":77,"wgArticleId":5}</script><ul><li>a</ul>'
     live, moved = parsed(html).page, parsed(html, url="http://WIKI.example:80/wiki/Other").page
-    dumped = parsed("<ul><li>a</ul>", article=Article("wiki.example", "5", "77")).page
+    dumped = parsed("<ul><li>a</ul>", doc_id="5", article=Article("wiki.example", "5", "77")).page
     assert {(page.page_id, page.revision) for page in (live, moved, dumped)} == {(live.page_id, "77")}
     assert parsed(html, url="https://other.example/wiki/Rio").page.page_id != live.page_id
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from listcrawl.core.group.context import own_rows
+from listcrawl.core.group.joining import seat_of
 from listcrawl.core.group.labels import is_links_heading, is_time
 from listcrawl.core.model import CandidateList, Row
 
@@ -30,7 +31,7 @@ def context_makes_records(candidate: CandidateList) -> bool:
 
 def is_further_links(candidate: CandidateList) -> bool:
     """Whether the rows lead elsewhere, under a heading such as `See also`."""
-    headings = [heading.text for heading in candidate.seat.headings] if candidate.seat else candidate.section
+    headings = [heading.text for heading in seat_of(candidate).headings if heading.level > 1]
     return any(map(is_links_heading, headings[-2:])) and _share_with_links(candidate.rows) >= 0.5
 
 
