@@ -42,8 +42,11 @@ def _tables(extractions: Iterable[Extraction]) -> list[Table]:
     refusals, any_read = [], False
     for extraction in extractions:
         tables += extraction.tables
-        any_read |= extraction.status == "ok"
-        if extraction.status != "ok":
+        any_read |= extraction.is_read
+        if extraction.status == "truncated":
+            name = extraction.page.url or extraction.page.source
+            warnings.warn(f"{name} is cut short, and only its whole rows are read", stacklevel=3)
+        elif not extraction.is_read:
             refusals.append(PageRefusedError(extraction.status, extraction.detail or extraction.status))
     if not any_read:
         raise refusals[0] if refusals else ListcrawlError("the source holds no pages")

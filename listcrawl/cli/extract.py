@@ -19,11 +19,12 @@ from listcrawl.core.text.escape import for_spreadsheet, for_terminal
 from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.search import open_lookups
-from listcrawl.sources import read_pages
+from listcrawl.sources import CORRUPT, is_skipped, read_pages
 from listcrawl.sources.given import fetch_page, is_url
 from listcrawl.terminal import data_output, json_for_terminal, print_table, say, warnings_as_lines
 
 _EXCERPT = 70
+_SKIPPED_FILES_NAMED = 10
 
 
 def _print_table(table: Table, is_first: bool) -> None:
@@ -54,8 +55,8 @@ _PRINTERS: dict[str, Callable[[Table, bool], None]] = {"table": _print_table, "j
 def command(inputs: tuple[str, ...], form: str, show_rejected: bool, options: Options) -> None:
     """Print the tables in the lists of some pages.
 
-    An INPUT is an HTML file, an archive (TREC, WARC, ARC, Enterprise dump, ZIM), a folder of them, an http(s) or s3
-    address, or - for standard input.
+    An INPUT is an HTML file, an archive of pages (such as WARC, TREC, ZIM or zip), a folder of them, an http(s) or s3
+    address, a text file of addresses, or - for standard input.
     """
     if sys.stdout is None:
         raise ListcrawlError("standard output is closed")
@@ -76,7 +77,10 @@ def command(inputs: tuple[str, ...], form: str, show_rejected: bool, options: Op
 
 def _pages(inputs: Sequence[str]) -> Iterator[Page]:
     """Every path is checked before anything is fetched or printed."""
-    groups = [map(fetch_page, list(run)) if urls else read_pages(list(run)) for urls, run in groupby(inputs, is_url)]
+    groups = [
+        map(fetch_page, list(run)) if urls else read_pages(list(run), skipped=True, fetch=True)
+        for urls, run in groupby(inputs, is_url)
+    ]
     return (page for group in groups for page in group)
 
 
@@ -107,12 +111,6 @@ def _name(extraction: Extraction) -> str:
     return page.url or page.source + (f", {page.doc_id}" if page.doc_id else "")
 
 
-def _name_refusal(extraction: Extraction) -> None:
-    # An archive's images and style sheets are too many, and too ordinary, to name.
-    if extraction.status != "not_html" or not extraction.page.fetched_at:
-        say(f"listcrawl: skipped {_refusal(extraction)}")
-
-
 def _refusal(extraction: Extraction) -> str:
     """A reader's detail names the page already; the parser's does not."""
     detail = extraction.detail or ""
@@ -121,36 +119,56 @@ def _refusal(extraction: Extraction) -> str:
 
 
 class _Tally:
-    """Counts what was read, and names the pages that were refused."""
+    """Counts what was read, and names the pages and files that were not."""
 
     def __init__(self) -> None:
         self.tables = 0
-        self._rejected = 0
-        self._statuses: Counter[str] = Counter()
-        self._held: Extraction | None = None
+        self._rejected = self._read = self._skipped_files = 0
+        self._refused: Counter[str] = Counter()
+        self._held: str | None = None
+        self._corruption: str | None = None
 
     def add(self, extraction: Extraction) -> None:
         """The first page's refusal is held back, since it becomes the command's one error if no other page follows."""
-        is_first = not self._statuses
+        if is_skipped(extraction.status, extraction.detail):
+            self._skipped_files += 1
+            if self._skipped_files <= _SKIPPED_FILES_NAMED:
+                say(f"listcrawl: skipped {extraction.detail}")
+            return
+        if self._held:
+            say(f"listcrawl: skipped {self._held}")
+            self._held = None
         self.tables += len(extraction.tables)
         self._rejected += len(extraction.rejections)
-        self._statuses[extraction.status] += 1
-        if self._held:
-            _name_refusal(self._held)
-        self._held = extraction if is_first and extraction.status != "ok" else None
-        if not is_first and extraction.status != "ok":
-            _name_refusal(extraction)
+        self._read += extraction.is_read
+        if not extraction.is_read:
+            self._refuse(extraction)
+        elif extraction.status == "truncated":
+            say(f"listcrawl: {_name(extraction)} is cut short, and only its whole rows are read")
 
     def finish(self, inputs: Sequence[str], always: bool, hint: bool) -> None:
-        read = self._statuses.pop("ok", 0)
-        skipped = ", ".join(f"{count:,} {status}" for status, count in sorted(self._statuses.items()))
-        if not read:
-            cause = f"no page could be read: {skipped}" if skipped else f"no pages in {', '.join(inputs)}"
-            raise ListcrawlError(_refusal(self._held) if self._held else cause)
-        parts = [f"{counted(self.tables, 'table')} from {counted(read, 'page')}"]
+        refused = ", ".join(f"{count:,} {status}" for status, count in sorted(self._refused.items()))
+        if not self._read:
+            cause = f"no page could be read: {refused}" if refused else f"no pages in {', '.join(inputs)}"
+            raise ListcrawlError(self._held or cause)
+        parts = [f"{counted(self.tables, 'table')} from {counted(self._read, 'page')}"]
         if self._rejected:
             parts.append(f"{counted(self._rejected, 'list')} rejected{' (--show-rejected says why)' if hint else ''}")
-        if skipped:
-            parts.append(f"pages skipped: {skipped}")
-        if always or skipped or not self.tables:
+        if refused:
+            parts.append(f"pages skipped: {refused}")
+        if self._skipped_files:
+            parts.append(f"{counted(self._skipped_files, 'file')} with no pages skipped")
+        if always or refused or self._skipped_files or not self.tables:
             say("; ".join(parts))
+        if self._corruption:
+            raise ListcrawlError(f"pages are missing: {self._corruption}")
+
+    def _refuse(self, extraction: Extraction) -> None:
+        if not self._read and not self._refused:
+            self._held = _refusal(extraction)
+        # An archive's images and style sheets are too many, and too ordinary, to name.
+        elif extraction.status != "not_html" or not extraction.page.fetched_at:
+            say(f"listcrawl: skipped {_refusal(extraction)}")
+        self._refused[extraction.status] += 1
+        if CORRUPT in (extraction.detail or ""):
+            self._corruption = self._corruption or extraction.detail

@@ -27,6 +27,7 @@ from listcrawl.terminal import data_output, json_for_terminal, print_rows, say
 @click.argument("data")
 @click.option("--pages", metavar="PATH", multiple=True, help="The pages that the data came from: a file or a folder.")
 @click.option("--queries", metavar="FILE", help="JSON from each form field's label to the terms submitted to it.")
+@click.option("--delimiter", metavar="CHARACTER", help="What parts the cells of DATA, if that is in doubt; or `tab`.")
 @click.option(
     "--format",
     "form",
@@ -38,7 +39,13 @@ from listcrawl.terminal import data_output, json_for_terminal, print_rows, say
 @click.option("--output", metavar="DIR", help="Where the copy of a dataset goes.")
 @extraction_options("labeller", "index", "search_wiki")
 def command(
-    data: str, pages: tuple[str, ...], queries: str | None, form: str, output: str | None, options: Options
+    data: str,
+    pages: tuple[str, ...],
+    queries: str | None,
+    delimiter: str | None,
+    form: str,
+    output: str | None,
+    options: Options,
 ) -> None:
     """Name and type the columns of data with no header.
 
@@ -49,11 +56,13 @@ def command(
     elif output and Path(data).exists():
         raise UsageError(f"--output is for a dataset, and {data} is a file; its columns go to standard output")
     else:
-        _label_file(data, pages, queries, form, options)
+        _label_file(data, delimiter, pages, queries, form, options)
 
 
-def _label_file(path: str, pages: Sequence[str], queries: str | None, form: str, options: Options) -> None:
-    data = read_data(path)
+def _label_file(
+    path: str, delimiter: str | None, pages: Sequence[str], queries: str | None, form: str, options: Options
+) -> None:
+    data = read_data(path, delimiter)
     if _seems_headed(data.columns):
         say(f"the first row of {path} looks like a header, and is read as data; remove it for right names and types")
     submitted = read_queries(queries) if queries else ()

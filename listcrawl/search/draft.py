@@ -21,6 +21,7 @@ from listcrawl.search.schema import BLOCK_END, TABLES
 
 PAGES_PER_COMMIT = 1000
 COUNTS_IN_MEMORY = 400_000
+_LONG_AGO = -1e12
 _CACHE_KIB = 32_000
 _WORDS_AT_ONCE = 50_000
 
@@ -38,6 +39,9 @@ class Version(NamedTuple):
         page_id, revision = identify(page)
         number = int(revision) if revision and revision.isdecimal() and len(revision) < 19 else None
         fetched_at = page.fetched_at.timestamp() if page.fetched_at else None
+        if page.truncated:
+            # As the oldest state there can be, a cut capture gives way to any whole one, and replaces none.
+            number, fetched_at = None, _LONG_AGO
         return cls(page_id, blake2b(page.body, digest_size=12).hexdigest(), number, fetched_at)
 
     def is_news_to(self, connection: sqlite3.Connection) -> bool:
@@ -46,6 +50,8 @@ class Version(NamedTuple):
         fingerprint, revision, fetched_at = connection.execute(query, (self.page_id,)).fetchone() or (None, None, None)
         if self.revision and revision:
             return bool(self.revision > revision)
+        if self.fetched_at == _LONG_AGO:
+            return fingerprint is None
         older = self.fetched_at and fetched_at and self.fetched_at < fetched_at
         return self.fingerprint != fingerprint and not older
 

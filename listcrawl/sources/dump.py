@@ -11,8 +11,12 @@ from listcrawl.core.identity import wiki_of
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, Page
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import parse_time
+from listcrawl.sources.source import Format
 from listcrawl.sources.stream import CUT_SHORT, Stream
 
+_ARTICLE_LINE = re.compile(
+    rb'(?m)^(?:\xef\xbb\xbf)?\{"[^\n]*"(?:article_body|in_language|is_part_of|version)": ?\{"(?:id|ht|na|wi)'
+)
 _LINE_END = re.compile(rb"\n")
 # A line holds the wikitext too, and escapes make the HTML longer.
 _LONGEST_LINE = 2 * MAX_PAGE_BYTES
@@ -76,3 +80,6 @@ def _find(value: Any, *path: str) -> Any:
 def _text(record: dict[str, Any], *path: str) -> str | None:
     value = _find(record, *path)
     return (str(value).encode("utf-8", "replace").decode() or None) if isinstance(value, str | int) else None
+
+
+DUMP = Format(read_dump, resembles=_ARTICLE_LINE.search, resumes=True)

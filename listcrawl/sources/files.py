@@ -4,26 +4,41 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.sources.stream import CHUNK_BYTES, Fault
+from listcrawl.sources.origin import STDIN, Origin, storable
+from listcrawl.sources.stream import CHUNK_BYTES, Fault, Stream
 
-STDIN = "-"
 PathLike = str | os.PathLike[str]
-OnBytes = Callable[[int], object]
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _TREC_FOLDER = re.compile(r"(?:wtx?|gx?)\d{2,3}", re.IGNORECASE)
+_LATER_ZIM_PART = re.compile(r"(.*\.zim)(?!aa)[a-z]{2}", re.DOTALL)
 
 
 class FoundFile(str):
     """A path that came from listing a folder. Nobody asked for it by name, so it may well hold no pages."""
 
+    folder = ""
     size: int | None = None
+
+
+def origin_of(path: str) -> Origin:
+    """A local file's `source` starts at the name of the input, so that it tells nothing of the machine."""
+    named = not isinstance(path, FoundFile)
+    if is_descriptor(path) or is_s3(path):
+        return Origin(STDIN if is_descriptor(path) else path, named)
+    source = f"{Path(path.folder).name}/{path_below_input(path)}" if isinstance(path, FoundFile) else Path(path).name
+    return Origin(storable(source.lstrip("/")), named, location=os.path.realpath(path), is_local=Path(path).is_file())
+
+
+def path_below_input(path: str) -> str:
+    """The part of a file's path that stays the same when the input is moved, renamed or reached by a link."""
+    return Path(path).relative_to(path.folder).as_posix() if isinstance(path, FoundFile) else Path(path).name
 
 
 def is_s3(path: str) -> bool:
@@ -64,22 +79,50 @@ def file_size(path: str) -> int:
         return 0
 
 
-def read_chunks(path: str, on_bytes: OnBytes) -> Generator[bytes | Fault, None, None]:
-    """The file's bytes, ending in a fault if they cannot all be read. Trouble with an object store raises."""
+def read_chunks(path: str, start: int = 0) -> Generator[bytes | Fault, None, None]:
+    """The file's bytes, ending in a fault if they cannot all be read. Trouble with an object store raises.
+
+    Only a local file can be read from a later `start`.
+    """
     if is_s3(path):
         from listcrawl.net import s3
 
-        for chunk in s3.read_object(path):
-            on_bytes(len(chunk))
-            yield chunk
+        yield from s3.read_object(path)
         return
     try:
         with _open(path) as file:
+            if start:
+                file.seek(start)
             while chunk := file.read(CHUNK_BYTES):
-                on_bytes(len(chunk))
                 yield chunk
     except OSError as error:
-        yield Fault(error.strerror or str(error))
+        yield Fault(error.strerror or "the file cannot be read")
+
+
+@contextmanager
+def local_file(stream: Stream, origin: Origin) -> Iterator[Path]:
+    """The file itself or a temporary copy, for a format that cannot be read from start to end."""
+    if origin.is_local and origin.location:
+        yield Path(origin.location)
+        return
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="listcrawl-", ignore_cleanup_errors=True) as folder:
+        with Path(folder, "copy").open("wb") as copy:
+            while chunk := stream.read(CHUNK_BYTES):
+                copy.write(chunk)
+        yield Path(folder, "copy")
+
+
+def without_clutter(paths: Iterable[str]) -> list[str]:
+    """The paths, parted by `/`, that a walk over the same files in a folder would give, and in its order."""
+    split = sorted({tuple(path.split("/")) for path in paths})
+    children: dict[tuple[str, ...], set[str]] = {}
+    for parts in split:
+        for depth, name in enumerate(parts):
+            children.setdefault(parts[:depth], set()).add(name)
+    wanted = {folder: {*_wanted_names(names), "."} for folder, names in children.items()}
+    return ["/".join(parts) for parts in split if all(name in wanted[parts[:k]] for k, name in enumerate(parts))]
 
 
 def _open(path: str) -> AbstractContextManager[BinaryIO]:
@@ -91,7 +134,10 @@ def _open(path: str) -> AbstractContextManager[BinaryIO]:
 
 
 def _list_local(path: str) -> list[str]:
-    # Links are left as they are, so that a page keeps its identity when a link is pointed at a new copy.
+    """A ZIM file in parts may be named as a whole or by any of its parts, and is read from the first."""
+    whole = part[1] if (part := _LATER_ZIM_PART.fullmatch(path)) else path
+    if whole.endswith(".zim") and (part or not Path(path).exists()) and Path(f"{whole}aa").exists():
+        path = f"{whole}aa"
     absolute, mode = os.path.abspath(path), os.stat(path).st_mode  # noqa: PTH100, PTH116
     if ".." in path and not Path(path).samefile(absolute if Path(absolute).exists() else os.devnull):
         absolute = os.path.realpath(path)
@@ -108,7 +154,7 @@ def _walk(top: str) -> Iterator[FoundFile]:
     while pending:
         path, is_folder = pending.pop()
         if not is_folder:
-            yield FoundFile(path)
+            yield _found(path, top)
         elif (real := os.path.realpath(path)) not in seen:
             seen.add(real)
             try:
@@ -117,13 +163,19 @@ def _walk(top: str) -> Iterator[FoundFile]:
                 if path == top:
                     raise
                 # Reading it fails in turn, and so the run counts and names it.
-                yield FoundFile(path)
+                yield _found(path, top)
+
+
+def _found(path: str, folder: str) -> FoundFile:
+    file = FoundFile(path)
+    file.folder = folder
+    return file
 
 
 def _children(folder: str) -> list[tuple[str, bool]]:
     with os.scandir(folder) as listing:
         entries = {entry.name: entry for entry in listing}
-    wanted = (entries[name] for name in sorted(_without_clutter(entries)))
+    wanted = (entries[name] for name in sorted(_wanted_names(entries)))
     return [(entry.path, is_folder) for entry in wanted if (is_folder := _is_folder(entry)) is not None]
 
 
@@ -135,11 +187,16 @@ def _is_folder(entry: os.DirEntry[str]) -> bool | None:
         return None
 
 
-def _without_clutter(names: Iterable[str]) -> list[str]:
-    """Leaves out hidden names, and the `info` folder of a TREC collection; a web site's `info` holds pages."""
-    shown = [name for name in names if not name.startswith(".")]
-    is_collection = any(map(_TREC_FOLDER.fullmatch, shown))
-    return [name for name in shown if not (is_collection and name.lower() == "info")]
+def _wanted_names(names: Collection[str]) -> list[str]:
+    """Leaves out hidden names, a ZIM's later parts, and a TREC collection's `info`; a web site's `info` holds pages."""
+    is_collection = any(map(_TREC_FOLDER.fullmatch, names))
+    return [
+        name
+        for name in names
+        if not name.startswith((".", "__MACOSX"))
+        and not (is_collection and name.lower() == "info")
+        and not ((part := _LATER_ZIM_PART.fullmatch(name)) and f"{part[1]}aa" in names)
+    ]
 
 
 def _list_s3(url: str) -> list[str]:
@@ -148,15 +205,8 @@ def _list_s3(url: str) -> list[str]:
     if s3.object_size(url) is not None:
         return [url]
     top, sizes = url.rstrip("/"), s3.list_objects(url)
-    paths = sorted(tuple(name.split("/")) for name in sizes)
-    children: dict[tuple[str, ...], set[str]] = {}
-    for parts in paths:
-        for depth, name in enumerate(parts):
-            children.setdefault(parts[:depth], set()).add(name)
-    wanted = {folder: set(_without_clutter(names)) for folder, names in children.items()}
     files: list[str] = []
-    for parts in paths:
-        if all(name in wanted[parts[:depth]] for depth, name in enumerate(parts)):
-            files.append(file := FoundFile("/".join((top, *parts))))
-            file.size = sizes["/".join(parts)]
+    for name in without_clutter(sizes):
+        files.append(file := _found(f"{top}/{name}", top))
+        file.size = sizes[name]
     return files

@@ -10,9 +10,8 @@ from typing import Any
 from listcrawl.core.errors import UsageError
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
-from listcrawl.sources.files import STDIN
-from listcrawl.sources.origin import Origin
-from listcrawl.sources.reader import read_pages, read_stream
+from listcrawl.sources.origin import STDIN, Origin, is_skipped
+from listcrawl.sources.reader import metered, read_pages, read_stream
 from listcrawl.sources.stream import CHUNK_BYTES, Stream
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
@@ -53,7 +52,9 @@ def _stored_pages(source: Any) -> Iterator[Page]:
     if not callable(getattr(file, "read", None)):
         kinds = "a URL, HTML, a path, an open file, a response or a Selector"
         raise UsageError(f"the source must be {kinds}, not {type(source).__name__}")
-    return read_stream(Stream(_chunks(file)), Origin(STDIN, named=True))
+    origin = Origin(STDIN, named=True)
+    pages = read_stream(Stream(metered(_chunks(file), origin.meter)), origin)
+    return (page for page in pages if not is_skipped(page.status, page.detail))
 
 
 def _chunks(file: Any) -> Iterator[bytes]:
@@ -78,7 +79,11 @@ def _from_response(response: Any) -> Page | None:
         if not isinstance(response, io.BufferedIOBase):
             return None
         body = response.read(MAX_PAGE_BYTES + 1)
-    return Page(body, str(response.url), str(response.url), content_type=content_type or None)
+    is_cut = "dataloss" in getattr(response, "flags", ())
+    # A `file:` address is a local path.
+    url = str(response.url) if is_url(str(response.url)) else None
+    key = None if url else str(response.url)
+    return Page(body, url or STDIN, url, key=key, content_type=content_type or None, truncated=is_cut)
 
 
 def _from_selectors(selectors: list[Any]) -> Page | None:

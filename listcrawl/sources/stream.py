@@ -1,12 +1,18 @@
 """Reads records out of a run of chunks, in bounded memory."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import IO, NamedTuple
 
 CHUNK_BYTES = 1 << 18
 LONGEST_MATCH = 8192
+HELD_BYTES = 8 << 20
+"""The most that is kept in memory while its checksum is awaited."""
 CUT_SHORT = "the file is cut short"
+CORRUPT = "the compressed data is corrupt"
+"""In the `detail` of a page that stands for all that a failed checksum has cost."""
+_AHEAD_BYTES = 1 << 15
 
 
 class Fault(NamedTuple):
@@ -19,10 +25,13 @@ Chunks = Iterator[bytes | Fault]
 
 
 class Stream:
-    """Buffered bytes. A fault reads as the end of the data until `clear_fault` is called."""
+    """Buffered bytes. A fault reads as the end of the data until `clear_fault` is called.
 
-    def __init__(self, chunks: Chunks) -> None:
-        self._chunks = chunks
+    `reopen` gives the same chunks from a position on, where the source can do that.
+    """
+
+    def __init__(self, chunks: Chunks, reopen: Callable[[int], Chunks] | None = None) -> None:
+        self._chunks, self._reopen = chunks, reopen
         self._buffer = b""
         self._start = 0
         self._fault: Fault | None = None
@@ -68,12 +77,47 @@ class Stream:
             else:
                 return
 
+    def ahead(self) -> Iterator[bytes]:
+        """The bytes up to the end or the next fault, without moving, and in bounded memory."""
+        offset = 0
+        while offset < HELD_BYTES:
+            if not (data := self.peek(_AHEAD_BYTES, offset)):
+                return
+            offset += len(data)
+            yield data
+        yield (buffered := self._buffer[self._start + offset :])
+        if self._fault:
+            return
+        offset += len(buffered)
+        for chunk in self._reopen(self.position + offset) if self._reopen else self._spooled():
+            if isinstance(chunk, Fault):
+                return
+            yield chunk
+
+    @property
+    def has_fault(self) -> bool:
+        """Whether reading ahead has met a fault that is not cleared yet."""
+        return self._fault is not None
+
     def clear_fault(self) -> str | None:
         """If reading has stopped at a fault, its cause; reading then goes on after it."""
         if self.peek(1) or self._fault is None:
             return None
         cause, self._fault = self._fault.cause, None
         return cause
+
+    def _spooled(self) -> Chunks:
+        """The chunks after the buffer. They go to a temporary file, from which the stream will take them in turn."""
+        from tempfile import TemporaryFile
+
+        source, spool, faults = self._chunks, TemporaryFile(), list[Fault]()  # noqa: SIM115 (`_replay` closes it)
+        self._chunks = chain(_replay(spool), faults, source)
+        for chunk in source:
+            if isinstance(chunk, Fault):
+                faults.append(chunk)
+                return
+            spool.write(chunk)
+            yield chunk
 
     def _advance(self, size: int) -> None:
         self._start += size
@@ -95,3 +139,10 @@ class Stream:
         if more:
             self._buffer, self._start = b"".join([memoryview(self._buffer)[self._start :], *more]), 0
         return held >= size
+
+
+def _replay(spool: IO[bytes]) -> Iterator[bytes]:
+    with spool:
+        spool.seek(0)
+        while chunk := spool.read(CHUNK_BYTES):
+            yield chunk

@@ -1,17 +1,32 @@
 """The files in a tar stream. `tarfile`'s own stream mode keeps every header, and gives up at a damaged one."""
 
 import re
-import tarfile
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from listcrawl.core.model import Page
+from listcrawl.sources.origin import Origin
+from listcrawl.sources.source import Format, Packed
 from listcrawl.sources.stream import CUT_SHORT, Fault, Stream
 
-_BLOCK = tarfile.BLOCKSIZE
+if TYPE_CHECKING:
+    from tarfile import TarInfo
+
+_BLOCK = 512
+_LONG_NAME, _PAX_HEADER = b"L", b"x"
 _LONGEST_EXTENSION = 1 << 20
 _PAX_FIELD = re.compile(rb"\d+ (path|size)=([^\n]*)\n")
 
 
-def tar_members(stream: Stream) -> Iterator[tuple[str, Stream] | Fault]:
+def read_tar(stream: Stream, origin: Origin) -> Iterator[Page | Packed]:
+    for member in _members(stream):
+        if isinstance(member, Fault):
+            yield origin.damage_at(stream.position, member.cause)
+        else:
+            yield Packed(member[1], origin.inside(member[0]))
+
+
+def _members(stream: Stream) -> Iterator[tuple[str, Stream] | Fault]:
     """Each regular file's name and content, which is good until the next is asked for."""
     extended: dict[bytes, bytes] = {}
     lost = False
@@ -28,9 +43,9 @@ def tar_members(stream: Stream) -> Iterator[tuple[str, Stream] | Fault]:
         chunks = stream.chunks(size)
         if header.isreg():
             yield name.removeprefix("./"), Stream(chunks)
-        elif header.type == tarfile.GNUTYPE_LONGNAME:
+        elif header.type == _LONG_NAME:
             extended = {b"path": Stream(chunks).read(_LONGEST_EXTENSION).rstrip(b"\0")}
-        elif header.type == tarfile.XHDTYPE:
+        elif header.type == _PAX_HEADER:
             extended = {
                 name: value[:4000] for name, value in _PAX_FIELD.findall(Stream(chunks).read(_LONGEST_EXTENSION))
             }
@@ -38,9 +53,14 @@ def tar_members(stream: Stream) -> Iterator[tuple[str, Stream] | Fault]:
         stream.read(-size % _BLOCK)
 
 
-def _header(block: bytes) -> tarfile.TarInfo | None:
+def _header(block: bytes) -> "TarInfo | None":
+    import tarfile
+
     try:
         header = tarfile.TarInfo.frombuf(block, "utf-8", "backslashreplace")
     except tarfile.HeaderError:
         return None
     return header if header.size >= 0 else None
+
+
+TAR = Format(read_tar, opens=re.compile(rb".{257}ustar(?:\x0000|  \0)", re.DOTALL).match)

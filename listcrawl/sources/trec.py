@@ -8,8 +8,12 @@ from listcrawl.core.find.decode import UTF16_MARKS
 from listcrawl.core.model import MAX_PAGE_BYTES, Page
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import MAX_HEADER_BYTES, parse_fields, parse_time, text_of, with_body
+from listcrawl.sources.sniff import PREAMBLE
+from listcrawl.sources.source import Format
 from listcrawl.sources.stream import CUT_SHORT, Stream
 
+_OPENING = re.compile(PREAMBLE + rb"(?:<DOC>|(?i:(?:<doc>\s*)?<doc(?:no|oldno|hdr)>))", re.DOTALL)
+_LATER_RECORD = re.compile(rb"</DOC>\s*<DOC>\s*<DOCNO>")
 _CLOSE = b"</DOC>"
 _FILLER = rb"(?>(?:[\s\0\x1a]++|\xef\xbb\xbf|<!--.{0,1000}?-->|<\?.{0,200}?>){0,100})"
 _BETWEEN_RECORDS = re.compile(_FILLER, re.DOTALL)
@@ -105,3 +109,6 @@ def _trimmed(body: bytes) -> bytes:
     if blank := _BLANK_BEFORE_BOM.match(body):
         body = body[blank.end() :]
     return body[: len(body) & ~1] if body.startswith(UTF16_MARKS) else body
+
+
+TREC = Format(read_trec, opens=_OPENING.match, resembles=_LATER_RECORD.search, resumes=True)

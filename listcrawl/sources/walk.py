@@ -17,22 +17,22 @@ _WINDOW_BYTES = 4 << 20
 _PAGE_OVERHEAD = 500
 
 
-def random_walk(path: PathLike, seed: int | None) -> Iterator[Page]:
+def random_walk(path: PathLike, seed: int | None, *, skipped: bool = False) -> Iterator[Page]:
     """Every page once, in an order that depends only on the seed and the files. The path is checked at once.
 
     Each file is read once. So a step chooses among a few open bundles, each drawn by folder and then by file, and
     the next one is drawn when one runs out.
     """
     random = Random(seed)
-    return _interleave(_bundles(find_files([path]), random), random)
+    return _interleave(_bundles(find_files([path]), random), random, skipped)
 
 
-def _interleave(bundles: Iterator[str], random: Random) -> Iterator[Page]:
+def _interleave(bundles: Iterator[str], random: Random, skipped: bool) -> Iterator[Page]:
     slots: list[Iterator[Page]] = [iter(()) for _ in range(_OPEN_BUNDLES)]
     while slots:
         slot = random.randrange(len(slots))
         while (page := next(slots[slot], None)) is None and (bundle := next(bundles, None)):
-            slots[slot] = _shuffled(read_file(bundle), random)
+            slots[slot] = _shuffled(read_file(bundle, skipped=skipped), random)
         if page is None:
             del slots[slot]
         else:

@@ -7,17 +7,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listcrawl.core.find.limits import TOO_LARGE
+from listcrawl.core.identity import url_id
 from listcrawl.core.model import MAX_PAGE_BYTES, Article, FormQuery, Page
 from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import (
     BLANK_LINE,
     MAX_HEADER_BYTES,
+    is_short,
     parse_fields,
     parse_time,
     split_response,
     text_of,
     with_body,
 )
+from listcrawl.sources.source import Format
 from listcrawl.sources.stream import CUT_SHORT, LONGEST_MATCH, Stream
 
 _WARC_START = re.compile(rb"WARC/\d\.\d+\r?\n(?=[\w-]+:)")
@@ -70,9 +73,14 @@ def read_arc(stream: Stream, origin: Origin) -> Iterator[Page]:
             stream.read_to(_ARC_START, 0)
             continue
         block = _read_block(stream, int(line[4]), _ARC_START, b"\n")
-        page = Page(b"", origin.source, url, content_type=content_type, fetched_at=parse_time(time))
+        page = replace(_page_of(url, origin), content_type=content_type, fetched_at=parse_time(time))
         if (_WEB_URL.match(url) or block.damage) and (read := _read_response(page, block, position, origin)):
             yield read
+
+
+def _page_of(url: str, origin: Origin) -> Page:
+    """Old crawlers wrote an address as they found it, spaces and all."""
+    return Page(b"", origin.source, url.replace(" ", "%20"), former_id=url_id(url) if " " in url else None)
 
 
 def _find_record(stream: Stream, start: re.Pattern[bytes], origin: Origin) -> Iterator[Page]:
@@ -90,6 +98,9 @@ def _read_block(stream: Stream, length: int | None, start: re.Pattern[bytes], en
         return _Block(data, too_large=True)
     fault = stream.clear_fault()
     at_end = not stream.peek(1) and (length is None or stream.position - position < length)
+    if at_end and not fault and length and len(data) < MAX_HEADER_BYTES and data.rstrip().lower().endswith(b"</html>"):
+        # The page is all there: its length counts the CRs that a transfer as text has taken out.
+        return _Block(data)
     return _Block(data, damage=fault or (CUT_SHORT if at_end else "the record's length is wrong"))
 
 
@@ -106,8 +117,9 @@ def _warc_page(fields: dict[str, str], block: _Block, position: int, origin: Ori
         damage = block.damage or (None if kind else "the record has no WARC-Type")
         return origin.damage_at(position, damage) if damage else None
     page = replace(
-        Page(b"", origin.source, url) if url else origin.page_at(position),
-        doc_id=fields.get("warc-record-id"),
+        _page_of(url, origin) if url else origin.page_at(position),
+        doc_id=fields.get("warc-trec-id") or fields.get("warc-record-id"),
+        truncated="warc-truncated" in fields or "warc-segment-number" in fields,
         content_type=fields.get("content-type") if kind == "resource" else None,
         fetched_at=parse_time(fields.get("warc-date")),
         article=_article(fields.get("listcrawl-article", "")),
@@ -138,5 +150,19 @@ def _read_response(page: Page, block: _Block, position: int, origin: Origin) -> 
     status, fields, body = split_response(block.data)
     if status not in (200, 203):
         return None
-    page = with_body(page, body, fields, origin, place)
+    page = with_body(replace(page, truncated=page.truncated or is_short(body, fields)), body, fields, origin, place)
     return origin.refuse(page, "too_large", TOO_LARGE, place) if block.too_large and page.status != "not_html" else page
+
+
+WARC = Format(
+    read_warc,
+    opens=re.compile(rb"(?:\xef\xbb\xbf)?\s*WARC/\d").match,
+    resembles=re.compile(rb"\nWARC/\d\.\d+\r\n[\w-]+: ").search,
+    resumes=True,
+)
+ARC = Format(
+    read_arc,
+    opens=re.compile(rb"(?:\xef\xbb\xbf)?\s*filedesc://").match,
+    resembles=re.compile(rb"(?m)^https?://[^\n]+ [\d.]+ \d{14} \S+ \d+\r?\nHTTP/").search,
+    resumes=True,
+)

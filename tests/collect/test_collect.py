@@ -57,7 +57,7 @@ def test_files_of_other_tools_give_the_tables_of_extract(shared, output):
     inputs = [path for path in inputs if path.suffix in (".gz", ".warc", ".zim")]
     status, _ = collect(*inputs, "--output", output)
     assert (status, stored_tables(output)) == (0, expected_tables(*inputs))
-    assert {page["source"] for page in records(output, "pages")} == set(map(str, inputs))
+    assert {page["source"] for page in records(output, "pages")} == {path.name for path in inputs}
 
 
 def test_a_second_run_adds_only_what_changed(tmp_path, output):

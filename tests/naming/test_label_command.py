@@ -77,6 +77,10 @@ def test_a_csv_reads_the_same_however_it_was_saved(tmp_path, content):
         ("1,5;2,5\n3,5;4,5\n", ["1,5", "2,5"]),
         ("Knopf; first edition,12\nFaber; reprint,13\n", ["Knopf; first edition", "12"]),
         ("1,2\n3,4\n", ["1", "2"]),
+        ("Lima, Ana;1,5\nReis, Rui;2,5\n", ["Lima, Ana", "1,5"]),
+        ("a\tb, c, d\ne\tf, g, h\n", ["a", "b, c, d"]),
+        ("#1,b\nc,d,e\nf,g,h\n", ["#1", "b", None]),
+        ('a,  "b, c" ,"d\n""e"""\nf,g,h\n', ["a", "b, c", 'd "e"']),
         ('"Blue" Monday\t12\nTuesday\t13\n', ['"Blue" Monday', "12"]),
         ("Porto\nLyon\nLima, Peru\n", ["Porto", None]),
     ],
@@ -84,6 +88,15 @@ def test_a_csv_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_the_delimiter_is_told_from_punctuation(tmp_path, text, first_row):
     (tmp_path / "data").write_text(text)
     assert [column[0] for column in read_data(str(tmp_path / "data")).columns] == first_row
+
+
+def test_a_file_in_doubt_needs_its_delimiter(tmp_path):
+    (tmp_path / "data").write_text("Lima,Ana;1994\nReis,Rui;1998\n")
+    with pytest.raises(ListcrawlError, match="parted by ';' or ',': give --delimiter"):
+        run(tmp_path / "data")
+    assert columns(tmp_path / "data", "--delimiter", ";")[1]["type"] == "integer"
+    with pytest.raises(UsageError, match="one character"):
+        run(tmp_path / "data", "--delimiter", "semicolon")
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -138,7 +151,7 @@ def test_pages_that_lack_the_data_are_pointed_out(tmp_path, data):
         (b"PK\x03\x04", "save it as CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
         (b"<!DOCTYPE html><p>a,b", "web page"),
-        (b'a,b\nc,"d\ne,f\n', "line 3"),
+        (b'a,b\nc,"d\ne,f\n', "line 2"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):

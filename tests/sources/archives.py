@@ -1,8 +1,11 @@
 """Small pages, and the archives that hold them."""
 
+import base64
 import io
 import json
+import quopri
 import tarfile
+import zipfile
 
 FILMS = [["1994", "Quiet Harbour", "Ana Reis"], ["1998", "Paper Moons", "Rui Costa"], ["2003", "Salt Road", "Eva Lind"]]
 
@@ -68,6 +71,32 @@ def tar(files, form=tarfile.PAX_FORMAT):
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
     return packed.getvalue()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def mhtml(page, encoding="quoted-printable", location="https://site.example/films/", image=b"iVBORw0KGgo="):
+    body = {"quoted-printable": quopri.encodestring, "base64": base64.encodebytes}.get(encoding, bytes)(page)
+    head = (
+        f"From: <Saved by a browser>\nSubject: Films\nDate: Mon, 6 May 2024 07:08:09 -0000\nMIME-Version: 1.0\n"
+        f'Content-Type: multipart/related;\n\ttype="text/html";\n\tboundary="--Part"\n\n\n----Part\n'
+        f"Content-Type: text/html\nContent-Transfer-Encoding: {encoding}\nContent-Location: {location}\n\n"
+    )
+    tail = b"\n----Part\nContent-Type: image/png\nContent-Transfer-Encoding: base64\n\n%s\n----Part--\n" % image
+    return (head.encode() + body + tail).replace(b"\n", b"\r\n")
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
 
 
 def outline(pages):

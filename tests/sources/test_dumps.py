@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 import pytest
 
 from listcrawl import ListcrawlError
-from listcrawl.core.identity import identify
+from listcrawl.core.find import parse_page
+from listcrawl.core.identity import identify, title_id
 from listcrawl.core.model import Article
 from listcrawl.sources import read_pages
-from tests.sources.archives import dump_line, html, outline, tar
+from tests.sources.archives import dump_line, fill, html, outline, tar
 
 
 def lines(*numbers):
@@ -91,10 +92,12 @@ def zim(tmp_path_factory):
         '<!--htdig_noindex--><a href="https://pt.wiki.example/wiki/?title=S%C3%A3o_Brás&amp;oldid=77">From</a>'
         '<a href="https://creativecommons.org/licenses/by-sa/4.0/">CC</a><!--/htdig_noindex-->'
     )
+    band = '<link rel="canonical" href="https://pt.wiki.example/wiki/AC%2FDC"><ul><li><a href="../Rio">Rio</a></ul>'
     entries = {
         "Plain": ("text/html", html(0).decode()),
         "São_Brás": ("text/html", html(1).decode() + footer),
         "Moved": ("text/html", '<html><meta http-equiv="refresh" content="0;URL=Plain#Films">'),
+        "AC/DC": ("text/html", band),
         "style.css": ("text/css", "li {}"),
     }
 
@@ -118,10 +121,20 @@ def zim(tmp_path_factory):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_zim_gives_its_articles_and_nothing_else(read, zim, pack):
-    plain, article = read(pack(zim))
+    band, plain, article = sorted(read(pack(zim)), key=lambda page: page.title)
+    assert parse_page(band).lists[0].rows[0].first_link((0, 1)) == "https://pt.wiki.example/wiki/Rio"
+    assert identify(article)[0] == title_id("https://pt.wiki.example/wiki/São_Brás")
     assert (plain.body, plain.url, plain.key, plain.language) == (html(0), None, "sample/Plain", "pt")
     assert (article.url, article.article.revision) == ("https://pt.wiki.example/wiki/S%C3%A3o_Br%C3%A1s", "77")
     assert (article.title, article.fetched_at) == ("São_Brás", datetime(2024, 3, 4, tzinfo=UTC))
+
+
+@pytest.mark.parametrize("names", [["."], ["a.zim"], ["a.zimaa"], ["a.zimaa", "a.zimab", "a.zimac"]])
+def test_a_zim_in_parts_is_one_file(read, zim, tmp_path, names):
+    cuts = [0, len(zim) // 2, len(zim) - 100, len(zim)]
+    folder = fill(tmp_path / "in", {f"a.zima{end}": zim[cuts[k] : cuts[k + 1]] for k, end in enumerate("abc")})
+    pages = read_pages([folder / name for name in names], skipped=True)
+    assert [page.body for page in pages] == [page.body for page in read(zim)]
 
 
 def test_a_truncated_zim_is_damaged(read, zim):

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import os
@@ -13,7 +14,7 @@ from rich.cells import cell_len
 
 from listcrawl import terminal
 from listcrawl.cli.main import cli
-from tests.sources.archives import FILMS, html, trec
+from tests.sources.archives import FILMS, fill, html, response, trec, warc
 
 MENU = b"<nav><ul><li><a href='/'>Home</a><li><a href='/a'>About</a></ul></nav><ul><li>Only one</ul>"
 
@@ -139,3 +140,25 @@ def test_cells_wrap_to_fit_a_terminal_and_nothing_is_cut(capsys, monkeypatch):
     output = capsys.readouterr().out
     assert max(map(cell_len, output.splitlines())) <= 30
     assert "静かな港" * 9 + "andalongtailofwords" in "".join(output.split())
+
+
+def test_files_with_no_pages_are_named_and_counted(tmp_path):
+    result = run(fill(tmp_path / "in", {"a.html": html(), "b.pdf": b"%PDF-1.4", "c": b"7z\xbc\xaf"}))
+    assert result.stderr.splitlines() == [
+        "listcrawl: skipped in/b.pdf: holds no pages",
+        "listcrawl: skipped in/c: holds no pages (a 7z file; unpack it first)",
+        "1 table from 1 page; 2 files with no pages skipped",
+    ]
+
+
+def test_a_failed_checksum_fails_the_command_after_the_rest_is_printed(tmp_path):
+    fill(tmp_path, {"a": gzip.compress(trec(1) + trec(2))[:-8] + b"checksum", "b": trec(3)})
+    result = CliRunner().invoke(cli, ["extract", str(tmp_path), "--format", "jsonl"])
+    assert [json.loads(line)["page_title"] for line in result.stdout.splitlines()] == ["Page 3"]
+    assert (result.exit_code, "/a, byte 0: the compressed data is corrupt" in str(result.exception)) == (1, True)
+
+
+def test_a_cut_capture_counts_as_read_and_is_pointed_out():
+    result = run("-", page=warc(1, response(html()[:-30]), extra="WARC-Truncated: length\r\n"))
+    assert "/1 is cut short" in result.stderr
+    assert ("Paper Moons" in result.stdout, "Salt Road" in result.stdout) == (True, False)

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from listcrawl import ListcrawlError
+from listcrawl.core.hashing import digest
 from listcrawl.core.identity import identify
 from listcrawl.core.model import MAX_PAGE_BYTES
-from listcrawl.sources import file_size, find_files, random_walk, read_file, read_pages, walk
-from tests.sources.archives import ARC_HEADER, arc, dump_line, html, outline, response, trec, warc
+from listcrawl.sources import file_size, find_files, is_skipped, random_walk, read_file, read_pages, walk
+from tests.sources.archives import ARC_HEADER, arc, dump_line, fill, html, outline, response, trec, warc, zipped
 
 NOT_PAGES = {
     "README": b"These are the pages.\n",
@@ -24,13 +25,6 @@ NOT_PAGES = {
     "empty": b"",
     ".git/page.html": html(9),
 }
-
-
-def fill(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
 
 
 def test_formats_are_told_by_content_and_read_in_the_order_of_names(tmp_path):
@@ -71,7 +65,7 @@ def test_a_page_saved_with_its_http_header(read):
 
 def test_a_named_file_that_holds_no_page_is_reported(read):
     assert outline(read(NOT_PAGES["logo.png"]) + read(NOT_PAGES["README"])) == ["not_html", "not_html"]
-    assert "zip file; unpack it first" in read(b"PK\3\4" + html())[0].detail
+    assert "7z file; unpack it first" in read(b"7z\xbc\xaf")[0].detail
     assert "one article a line" in read(b'[{\n "article_body": {\n "html": "<ul><li>a</ul>"}}]')[0].detail
 
 
@@ -81,10 +75,37 @@ def test_info_is_skipped_in_a_trec_collection_only(tmp_path):
     assert sorted(outline(read_pages([collection]))) == outline(read_pages([site])) == [0, 1]
 
 
-def test_a_file_is_the_same_page_however_it_is_reached(tmp_path, monkeypatch):
-    monkeypatch.chdir(fill(tmp_path, {"a/page": html(0), "b/page": html(0)}))
-    pages = list(read_pages(["a/page", "./a", "b/../a/page", tmp_path]))
-    assert [page.source for page in pages] == [page.key for page in pages] == [f"{tmp_path}/{n}/page" for n in "ab"]
+def test_every_file_with_no_pages_is_named(tmp_path):
+    folder = fill(tmp_path / "in", {"a.zip": zipped({"a": html(), "b.pdf": b"%PDF-1.4"}), **NOT_PAGES})
+    skipped = [page.detail for page in read_pages([folder], skipped=True) if is_skipped(page.status, page.detail)]
+    names = {f"in/{name}" for name in ("a.zip/b.pdf", *NOT_PAGES) if not name.startswith(".")}
+    assert sorted(detail.partition(":")[0] for detail in skipped) == sorted(names)
+
+
+def test_a_file_is_read_once_however_it_is_reached(tmp_path, monkeypatch):
+    monkeypatch.chdir(fill(tmp_path / "in", {"a/page": html(0), "b/page": html(1)}))
+    (tmp_path / "link").symlink_to(tmp_path / "in")
+    pages = list(read_pages(["a/page", "./a", "b/../a/page", ".", tmp_path / "link"]))
+    assert [page.source for page in pages] == ["page", "in/b/page"]
+    assert list(map(identify, read_pages([tmp_path / "link"]))) == list(map(identify, pages))
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda page: zipped({"x/page": page})], ids=["file", "member"])
+def test_a_moved_file_keeps_its_alias_and_an_edited_one_its_id(tmp_path, pack):
+    (first,) = read_pages([fill(tmp_path / "in", {"a/page": pack(html(0))})])
+    (edited,) = read_pages([fill(tmp_path / "in", {"a/page": pack(html(1))})])
+    (moved,) = read_pages([(tmp_path / "in").rename(tmp_path / "moved")])
+    (other,) = read_pages([fill(tmp_path / "other/moved", {"a/page": pack(html(2))})])
+    assert identify(first) == identify(edited)
+    assert first.alias != edited.alias == moved.alias != other.alias
+    assert other.source == moved.source
+    assert identify(other) != identify(moved)
+
+
+def test_a_page_behind_a_link_knows_the_id_that_format_1_gave_it(tmp_path):
+    (tmp_path / "link").symlink_to(fill(tmp_path / "in", {"page": html()}))
+    (page,) = read_pages([tmp_path / "link"])
+    assert page.former_id == digest("key", str(tmp_path / "link/page"))
 
 
 def test_links_pipes_and_odd_names_in_a_folder(tmp_path):
@@ -93,7 +114,7 @@ def test_links_pipes_and_odd_names_in_a_folder(tmp_path):
     (tmp_path / "broken").symlink_to("nowhere")
     os.mkfifo(tmp_path / "pipe")
     (page,) = read_pages([tmp_path])
-    assert page.source == rf"{tmp_path}/caf\xe9.html"
+    assert page.source == rf"{tmp_path.name}/caf\xe9.html"
 
 
 def test_a_file_that_cannot_be_read_is_counted_and_the_rest_is_read(tmp_path):
@@ -169,7 +190,7 @@ def test_the_walk_gives_each_page_once_in_the_order_of_its_seed(collection):
 
 def test_the_walk_reads_each_bundle_once(collection, monkeypatch):
     opened = []
-    monkeypatch.setattr(walk, "read_file", lambda path: opened.append(path) or read_file(path))
+    monkeypatch.setattr(walk, "read_file", lambda path, **_: opened.append(path) or read_file(path))
     assert len(set(map(identify, random_walk(collection, 1)))) == 200
     assert sorted(opened) == find_files([collection])
 

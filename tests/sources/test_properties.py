@@ -1,7 +1,9 @@
 """Any bytes give tables or a refusal, never a crash, and every cell is a piece of its line, in order."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 
 import pytest
@@ -13,7 +15,7 @@ from listcrawl.core.options import LABELLERS, SEGMENTERS, Options
 from listcrawl.core.pipeline import extract
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.sources.given import pages_in
-from tests.sources.archives import ARC_HEADER, arc, dump_line, html, tar, trec, warc
+from tests.sources.archives import ARC_HEADER, arc, dump_line, html, mhtml, tar, trec, warc, zipped
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -39,6 +41,10 @@ SAMPLES = [
     ARC_HEADER + arc(0) + arc(1),
     dump_line(0) + dump_line(1),
     tar({"a": dump_line(0), "b": html()})[:3072],
+    zipped({"a": html(), "b": warc(0)}),
+    mhtml(html()),
+    bz2.compress(trec(0)) * 2,
+    lzma.compress(warc(0)),
     gzip.compress(warc(0), mtime=0) + gzip.compress(warc(1), mtime=0),
 ]
 WORDS = [
@@ -107,7 +113,7 @@ def mangled_files(draw):
 
 def check(page, options):
     extraction = extract(page, options)
-    assert extraction.status == "ok" or (extraction.detail and not extraction.tables)
+    assert extraction.is_read or (extraction.detail and not extraction.tables)
     for table in extraction.tables:
         record = table_record(table)
         json_line(record).encode()

@@ -13,11 +13,11 @@ def bundle(middle):
     return trec(0) + middle + trec(2)
 
 
-def test_a_record_says_what_its_header_says(read, tmp_path):
+def test_a_record_says_what_its_header_says(read):
     (page,) = read(trec(1, content_type="text/html;charset=koi8-r"))
     assert (page.doc_id, page.key, page.url) == ("WTX-1", "WTX-1", "http://site.example:80/1")
     assert (page.body, page.content_type) == (html(1), "text/html;charset=koi8-r")
-    assert (page.fetched_at, page.source) == (datetime(1997, 1, 2, 3, 4, 5, tzinfo=UTC), str(tmp_path / "input"))
+    assert (page.fetched_at, page.source) == (datetime(1997, 1, 2, 3, 4, 5, tzinfo=UTC), "input")
 
 
 @pytest.mark.parametrize(

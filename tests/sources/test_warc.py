@@ -10,6 +10,8 @@ from warcio.warcwriter import WARCWriter
 
 from listcrawl.core.identity import identify
 from listcrawl.core.model import Article, FormQuery
+from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
 from listcrawl.sources import read_pages
 from tests.sources.archives import ARC_HEADER, arc, html, outline, response, warc
 
@@ -59,8 +61,42 @@ def test_codings_are_undone_where_the_archiver_has_not(read, headers, pack):
 
 
 def test_a_body_that_cannot_be_unpacked_is_damaged(read):
-    block = response(gzip.compress(html(1))[:-1] + b"!", headers="Content-Type: text/html\r\nContent-Encoding: gzip")
+    block = response(
+        gzip.compress(html(1))[:-8] + b"checksum", headers="Content-Type: text/html\r\nContent-Encoding: gzip"
+    )
     assert outline(read(warc(1, block) + warc(2))) == ["damaged", 2]
+
+
+CUT = html().partition(b"a Lind")[0]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        warc(1, response(CUT), extra="WARC-Truncated: length\r\n"),
+        warc(1, CUT, "resource", extra="WARC-Truncated: time\r\nContent-Type: text/html\r\n"),
+        warc(1, response(CUT), extra="WARC-Segment-Number: 1\r\n"),
+        warc(1, response(CUT, headers=f"Content-Type: text/html\r\nContent-Length: {len(html())}")),
+        warc(1, response(gzip.compress(html(), 0)[: 15 + len(CUT)], headers="Content-Encoding: gzip")),
+        response(CUT, headers=f"Content-Type: text/html\r\nContent-Length: {len(html())}"),
+    ],
+    ids=["declared", "resource", "segment", "short", "gzip", "saved response"],
+)
+def test_a_cut_capture_gives_its_whole_rows_only(read, record):
+    (page,) = read(record)
+    extraction = extract(page, Options(keep_all=True))
+    assert extraction.status == "truncated"
+    assert extraction.tables[0].lines == ["1994 – Quiet Harbour (Ana Reis)", "1998 – Paper Moons (Rui Costa)"]
+
+
+def test_a_clueweb_record_has_its_document_id(read):
+    (page,) = read(warc(1, extra="WARC-TREC-ID: clueweb09-en0000-00-00001\r\n"))
+    assert (page.doc_id, identify(page)) == ("clueweb09-en0000-00-00001", identify(read(warc(1))[0]))
+
+
+def test_an_arc_record_may_have_spaces_in_its_url_and_have_lost_its_crs(read):
+    (page,) = read(ARC_HEADER + arc(1).replace(b"example/1", b"example/a b?c=d e").replace(b"\r", b""))
+    assert (page.url, outline([page])) == ("http://site.example/a%20b?c=d%20e", [1])
 
 
 @pytest.mark.parametrize("length", [0, 100, 500, 5000, 10**12, -5, "many"])
