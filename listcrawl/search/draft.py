@@ -14,6 +14,7 @@ from typing import NamedTuple, Self
 from listcrawl.core.identity import identify
 from listcrawl.core.model import Page
 from listcrawl.core.text.words import fold, word_pattern
+from listcrawl.search.aliases import ALIAS_TABLES
 from listcrawl.search.columns import TableColumn
 from listcrawl.search.contents import Contents
 from listcrawl.search.generations import APPLICATION_ID, DRAFT, FORMAT_VERSION, check_format
@@ -48,8 +49,8 @@ class Version(NamedTuple):
         """Whether the index lacks the page, or has a different state of it that is not known to be newer."""
         query = "SELECT fingerprint, revision, fetched_at FROM pages WHERE page_id = ?"
         fingerprint, revision, fetched_at = connection.execute(query, (self.page_id,)).fetchone() or (None, None, None)
-        if self.revision and revision:
-            return bool(self.revision > revision)
+        if revision:
+            return bool(self.revision and self.revision > revision)
         if self.fetched_at == _LONG_AGO:
             return fingerprint is None
         older = self.fetched_at and fetched_at and self.fetched_at < fetched_at
@@ -68,6 +69,7 @@ class Draft:
         try:
             check_format(self.connection, folder)
             self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            self.connection.executescript(ALIAS_TABLES)
         except BaseException:
             self.connection.close()
             raise

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from listcrawl.core.errors import ListcrawlError, PageRefusedError
 from listcrawl.core.model import Page
+from listcrawl.search.aliases import Ids
 from listcrawl.search.contents import read_contents
 from listcrawl.search.draft import Draft, Version
 from listcrawl.search.generations import DRAFT, LOCK, generations, hold, is_index_file, publish, remove_unused
@@ -69,14 +70,20 @@ class _Addition:
         return self._tally
 
     def _add(self, page: Page) -> None:
-        version = Version.of(page)
-        stored = self._draft.connection if self._draft else self._published
-        if page.status == "ok" and stored and not version.is_news_to(stored):
+        version, ids = Version.of(page), Ids.of(page)
+        index = self._draft.connection if self._draft else self._published
+        stored = ids.stored_in(index, version.fingerprint) if index and page.status == "ok" else None
+        if stored and ids.own == ids.alias:
+            # A page id is a surer name than a title.
+            ids = ids._replace(own=stored)
+        is_known = index and stored and not version._replace(page_id=stored).is_news_to(index)
+        contents = None if is_known else read_contents(page)
+        if contents or stored != ids.own:
+            self._draft = self._draft or self._open_draft()
+            ids.record(self._draft.connection, stored)
+        if not (contents and self._draft):
             self._tally.known += 1
-            return
-        contents = read_contents(page)
-        self._draft = self._draft or self._open_draft()
-        if self._draft.put(version, contents):
+        elif self._draft.put(version._replace(page_id=ids.own), contents):
             self._tally.replaced += 1
         else:
             self._tally.added += 1

@@ -139,7 +139,7 @@ def _list_local(path: str) -> list[str]:
     if whole.endswith(".zim") and (part or not Path(path).exists()) and Path(f"{whole}aa").exists():
         path = f"{whole}aa"
     absolute, mode = os.path.abspath(path), os.stat(path).st_mode  # noqa: PTH100, PTH116
-    if ".." in path and not Path(path).samefile(absolute if Path(absolute).exists() else os.devnull):
+    if ".." in path and os.path.realpath(absolute) != os.path.realpath(path):
         absolute = os.path.realpath(path)
     if stat.S_ISDIR(mode):
         return list(_walk(absolute))

@@ -61,7 +61,7 @@ def test_a_changed_page_replaces_all_of_its_earlier_state(index_of):
     ],
 )
 def test_an_older_state_of_a_page_does_not_replace_a_newer_one(folder, state):
-    add_pages(folder, [Page(f"<p>edit{n}".encode(), "a", **state(n)) for n in (9, 10, 8)])
+    add_pages(folder, [Page(f"<p class=mw-body>edit{n}".encode(), "a", **state(n)) for n in (9, 10, 8)])
     assert [open_index(folder).count([f"edit{n}"]) for n in (8, 9, 10)] == [0, 0, 1]
 
 
