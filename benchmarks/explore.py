@@ -1,4 +1,4 @@
-"""Times show, query, export and report on a dataset of 100,000 tables, each as a whole process.
+"""Times show, query, export and report on a dataset of 100,000 tables, each as a whole process, and a small change.
 
     python benchmarks/explore.py [INPUT...] [--keep DIR]
 
@@ -21,12 +21,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from listcrawl.core.hashing import digest
-from listcrawl.dataset.records import Record, encode
-from listcrawl.dataset.storage import Storage
-from listcrawl.dataset.writer import Writer
+from listcrawl.core.options import Options
+from listcrawl.dataset.records import PageEntry, Record, encode
+from listcrawl.dataset.run import Run
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "wikipedia"
 SECONDS_ALLOWED = 3.0
@@ -56,7 +57,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("inputs", nargs="*", default=[str(CORPUS)], metavar="INPUT")
     parser.add_argument("--tables", type=int, default=100_000)
-    parser.add_argument("--parts", type=int, default=100)
     parser.add_argument("--repeat", type=int, default=3, help="report the median of this many runs")
     parser.add_argument("--formats", default="csv,parquet,jsonl,xlsx", help="the exports to measure")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the datasets here, and use them again")
@@ -65,17 +65,19 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.keep or Path(scratch)
         if arguments.build_only:
-            build(arguments.inputs, work, arguments.tables, arguments.parts)
+            build(arguments.inputs, work, arguments.tables)
             return
         # A child's peak memory counts its parent's, so this process stays small.
         subprocess.run([sys.executable, *sys.argv, "--keep", str(work), "--build-only"], check=True)
         misses = time_readers(work / "whole", arguments.repeat) + size_report(work / "whole", Path(scratch))
         for file_format in filter(None, arguments.formats.split(",")):
             weigh_export(work, file_format, Path(scratch) / "export")
+        for name in ("tenth", "whole"):
+            time_change(work / name, Path(scratch))
     sys.exit(f"{misses} over the limit" if misses else 0)
 
 
-def build(inputs: list[str], work: Path, tables: int, parts: int) -> None:
+def build(inputs: list[str], work: Path, tables: int) -> None:
     if not (work / "real").exists():
         measure("collect", *inputs, "--output", work / "real")
     records = pq.read_table(work / "real" / "tables").to_pylist()
@@ -84,18 +86,43 @@ def build(inputs: list[str], work: Path, tables: int, parts: int) -> None:
     print(f"{len(records):,} real tables of {sum(len(table['rows']) for table in records):,} rows, repeated")
     for name, size in (("whole", tables), ("tenth", tables // 10)):
         if not (work / name).exists():
-            write(work / name, copies(pages), size, tables // parts)
+            write(work / name, copies(pages), size)
 
 
-def write(folder: Path, pages: Iterator[tuple[Record, list[Record]]], size: int, tables_a_part: int) -> None:
-    writer, written = Writer(Storage(folder), "benchmark"), 0
-    while written < size:
-        page, tables = next(pages)
-        writer.add(tables=b"".join(map(encode, tables)), pages=encode(page))
-        before, written = written, written + len(tables) * (page["revision"] == "2")
-        if written >= size or written // tables_a_part > before // tables_a_part:
-            writer.commit()
-    writer.close()
+def write(folder: Path, pages: Iterator[tuple[Record, list[Record]]], size: int) -> None:
+    written = 0
+    with Run(folder, "benchmark", {}, Options()) as run:
+        while written < size:
+            page, tables = next(pages)
+            add(run, page, tables)
+            written += len(tables) * (page["revision"] == "2")
+
+
+def add(run: Run, page: Record, tables: list[Record]) -> None:
+    lines = b"".join(encode(table | {"run_id": run.id}) for table in tables)
+    run.add(PageEntry(page | {"run_id": run.id, "key": page["page_id"], "alias": None}, page["revision"], lines))
+
+
+def time_change(dataset: Path, scratch: Path) -> None:
+    """A run that finds 10 pages changed, all over a copy of the dataset. Extracting them is left out."""
+    copy = Path(shutil.copytree(dataset, scratch / "changed"))
+    before = {path: path.stat().st_size for path in copy.rglob("*.parquet")}
+    pages = pq.read_table(copy / "pages").filter(pc.field("revision") == "2")
+    chosen = pages.take([number * len(pages) // 10 for number in range(10)]).to_pylist()
+    tables = pq.read_table(copy / "tables", filters=[("page_id", "in", [page["page_id"] for page in chosen])])
+    start = time.process_time()
+    with Run(copy, "benchmark", {}, Options()) as run:
+        opening = time.process_time() - start
+        for page in chosen:
+            own = [table | {"revision": "3"} for table in tables.to_pylist() if table["page_id"] == page["page_id"]]
+            add(run, page | {"revision": "3"}, own)
+    seconds = time.process_time() - start
+    written = sum(path.stat().st_size for path in copy.rglob("*.parquet") if path not in before)
+    print(
+        f"10 changed pages of {len(pages):,}, in {dataset.name}: {seconds:.2f} CPU s, of which {opening:.2f} to open; "
+        f"wrote {written / 1e6:.1f} of {sum(before.values()) / 1e6:.1f} MB"
+    )
+    shutil.rmtree(copy)
 
 
 def copies(pages: list[tuple[Record, list[Record]]]) -> Iterator[tuple[Record, list[Record]]]:

@@ -54,10 +54,8 @@ def _show_tables(folder: Path) -> None:
     from listcrawl.dataset.records import table_from_record
     from listcrawl.dataset.storage import Storage
 
-    storage = Storage(folder)
-    records = (
-        record for batch in storage.batches() for some in storage.read("tables", batch) for record in some.to_pylist()
-    )
+    parts = (batch.tables for batch in Storage(folder).batches())
+    records = (record for part in parts for some in part.read() for record in some.to_pylist())
     for record in sorted(records, key=lambda record: (record["language"], record["page_title"], record["list_index"])):
         print_table(table_from_record(record))
     sys.stdout.flush()

@@ -11,6 +11,7 @@ import click
 from listcrawl.cli.filters import filter_flags
 from listcrawl.collect.stopping import Stopping
 from listcrawl.core.text.plurals import counted
+from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.terminal import say
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ _SECONDS_BETWEEN_LINES = 5.0
 )
 @click.option("--records", is_flag=True, help="Turn each list of `key: value` rows into one row, with a column a key.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier export at OUT.")
+@again_if_replaced
 def command(dataset: str, query: str | None, filters: Filters, all_revisions: bool, **choices: Any) -> None:
     """Write each list of DATASET as an ordinary table, with named, typed columns, its source and its licence.
 

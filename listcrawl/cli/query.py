@@ -10,6 +10,7 @@ import click
 from listcrawl.cli.filters import filter_flags
 from listcrawl.core.errors import UsageError
 from listcrawl.core.text.plurals import counted
+from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.terminal import say
 
 if TYPE_CHECKING:
@@ -45,11 +46,16 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
     if text is None and (sql or not filters.keywords):
         raise UsageError("--sql needs a query") if sql else malformed("there is none, and no --keyword")
     statement = None if sql else parse(text)
-    with open_dataset(dataset, all_revisions) as opened:
-        if statement is None:
-            _run_sql(opened, text or "", filters, form)
-        else:
-            _run_query(opened, statement, filters, form)
+
+    def ask() -> None:
+        with open_dataset(dataset, all_revisions) as opened:
+            if statement is None:
+                _run_sql(opened, text or "", filters, form)
+            else:
+                _run_query(opened, statement, filters, form)
+
+    # Plain SQL prints as it reads, and so cannot start over.
+    (ask if sql else again_if_replaced(ask))()
 
 
 def _run_sql(dataset: Dataset, sql: str, filters: Filters, form: str) -> None:

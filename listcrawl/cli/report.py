@@ -4,6 +4,7 @@ import click
 
 from listcrawl.cli.filters import all_revisions_flag
 from listcrawl.core.text.plurals import counted
+from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.terminal import say
 
 
@@ -12,6 +13,7 @@ from listcrawl.terminal import say
 @click.option("--output", default="report.html", show_default=True, metavar="FILE", help="The file to write.")
 @click.option("--overwrite", is_flag=True, help="Replace FILE even if it is not an earlier report.")
 @all_revisions_flag
+@again_if_replaced
 def command(dataset: str, output: str, overwrite: bool, all_revisions: bool) -> None:
     """Write one HTML file that works offline, with charts of DATASET and a searchable sample of its tables."""
     from listcrawl.dataset.reader import open_dataset

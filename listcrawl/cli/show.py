@@ -12,6 +12,7 @@ import click
 from listcrawl.cli.filters import all_revisions_flag
 from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import Record, json_line
+from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.terminal import data_output, json_for_terminal, print_line, print_rows, say
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ _JSON_FIELDS = (
 @click.argument("table_id", required=False)
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True)
 @all_revisions_flag
+@again_if_replaced
 def command(dataset: str, table_id: str | None, form: str, all_revisions: bool) -> None:
     """Summarise DATASET, or print the table whose id is, or starts with, TABLE_ID."""
     from listcrawl.dataset.reader import open_dataset
@@ -48,7 +50,7 @@ def command(dataset: str, table_id: str | None, form: str, all_revisions: bool) 
         if table_id is None:
             _show_dataset(opened, form)
         else:
-            _show_table(opened, opened.table(table_id), form)
+            _show_table(*opened.table(table_id), form)
 
 
 def _show_dataset(dataset: Dataset, form: str) -> None:
@@ -103,12 +105,12 @@ def _print_examples(dataset: Dataset) -> None:
         say(f"To see one: listcrawl show {dataset.location} {examples[0][0]}")
 
 
-def _show_table(dataset: Dataset, record: Record, form: str) -> None:
+def _show_table(record: Record, is_current: bool, form: str) -> None:
     if form == "json":
         print(json_for_terminal(json_line(record)), file=data_output())
     else:
         _print_table(record)
-    if not dataset.is_latest(record):
+    if not is_current:
         say("This table is of an earlier revision of its page.")
 
 

@@ -53,7 +53,7 @@ class Collecting:
             if revision and (page_id, revision) in self.known:
                 return
         for extraction in steps(page, self.options, self.lookups, stored=self.known):
-            if (extraction.page.page_id, extraction.page.revision) in self.known:
+            if extraction.page in self.known:
                 return
             yield None
         yield PageEntry.of(extraction, self.run_id)

@@ -9,7 +9,7 @@ from listcrawl.core.find import parse_page
 from listcrawl.core.group import group_lists
 from listcrawl.core.label import label_tables
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
-from listcrawl.core.model import Extraction, Page
+from listcrawl.core.model import Extraction, Page, PageInfo
 from listcrawl.core.options import Options
 from listcrawl.core.segment import segment_lists
 
@@ -19,9 +19,9 @@ STAGES: tuple[Stage, ...] = ("filter", "segment", "label")
 
 
 class Stored(Protocol):
-    """The ids and revisions of the pages that need no reading."""
+    """The pages that need no reading."""
 
-    def __contains__(self, page: tuple[str, str], /) -> bool: ...
+    def __contains__(self, page: PageInfo, /) -> bool: ...
 
 
 def extract(
@@ -41,7 +41,7 @@ def steps(
 ) -> Iterator[Extraction]:
     """The extraction after each stage, for a caller that takes several pages through a stage together."""
     extraction = parse_page(page, options, filtered=stages[:1] == ("filter",))
-    if (extraction.page.page_id, extraction.page.revision) in stored:
+    if extraction.page in stored:
         yield Extraction(extraction.page)
         return
     extraction = group_lists(extraction, options)

@@ -1,19 +1,28 @@
 """A folder on a disk or in an S3 bucket, in which a file appears whole or not at all."""
 
 import errno
+import glob
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
 
 from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.dataset.lease import LEASE_SECONDS, Lease
+from listcrawl.net import s3
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PART_FOLDERS = ("tables", "history", "pages")
+_REQUESTS_AT_ONCE = 16
 _LOCK = ".lock"
 _STAGED = re.compile(r"\.listcrawl-[0-9a-f]{16}\.tmp")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
@@ -29,6 +38,7 @@ class Folder:
         self.location = location
         self.filesystem = filesystem
         self.root = root
+        self._lease: Lease | None = None
 
     def path(self, name: str) -> str:
         """The name as `filesystem` knows it."""
@@ -57,12 +67,19 @@ class Folder:
         with self.open(name) as file, self.failures("read"):
             return bytes(file.read())
 
+    def map(self, read: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Several at a time, since a store answers slowly."""
+        with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as threads:
+            return list(threads.map(read, items))
+
     def put(self, name: str, content: bytes | pa.Buffer) -> None:
         """Make or replace a file. When this returns, the file survives a loss of power."""
+        self._check_lock()
         with self.failures("write"), self.filesystem.open_output_stream(self.path(name), compression=None) as file:
             file.write(content)
 
     def remove(self, name: str) -> None:
+        self._check_lock()
         with self.failures("write"), suppress(FileNotFoundError):
             self.filesystem.delete_file(self.path(name))
 
@@ -71,10 +88,16 @@ class Folder:
         return False
 
     def acquire(self) -> None:
-        """Become the folder's only writer, as far as the store can see to that."""
+        """Become the folder's only writer."""
+        lease = Lease(f"s3://{self.path(_LOCK)}")
+        if not lease.acquire():
+            raise self._busy(f". A dead run's lock ends after {LEASE_SECONDS:g} s")
+        self._lease = lease
 
     def release(self) -> None:
         """Let another writer in."""
+        if self._lease:
+            self._lease.release()
 
     def tidy(self) -> None:
         """Remove what a killed writer had staged, and keep some space for the last report. Needs the lock."""
@@ -90,6 +113,15 @@ class Folder:
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else " ".join(str(error).split())
             raise ListcrawlError(f"cannot {verb} {self.location}: {cause}") from error
+
+    def _check_lock(self) -> None:
+        if self._lease and not self._lease.renew():
+            raise ListcrawlError(f"cannot write {self.location}: its lock ran out, or was removed, during the run")
+
+    def _busy(self, remark: str = "") -> ListcrawlError:
+        return ListcrawlError(
+            f"another run is writing {self.location} and holds its lock; wait for it or choose another output{remark}"
+        )
 
 
 class LocalFolder(Folder):
@@ -116,6 +148,9 @@ class LocalFolder(Folder):
         with self.failures("read"):
             return (self._top / name).open("rb")
 
+    def map(self, read: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        return list(map(read, items))
+
     def put(self, name: str, content: bytes | pa.Buffer) -> None:
         target, staged = self._top / name, self._staging_path()
         with self.failures("write"):
@@ -129,6 +164,7 @@ class LocalFolder(Folder):
                 staged.unlink(missing_ok=True)
 
     def remove(self, name: str) -> None:
+        self._check_lock()
         with self.failures("write"), suppress(FileNotFoundError):
             (self._top / name).unlink()
             _sync_folder((self._top / name).parent)
@@ -147,9 +183,7 @@ class LocalFolder(Folder):
             try:
                 lock.acquire(blocking=False)
             except Timeout:
-                raise ListcrawlError(
-                    f"another run is writing {self.location} and holds its lock; wait for it or choose another output"
-                ) from None
+                raise self._busy() from None
             self._lock, self._locked_file = lock, (self._top / _LOCK).stat()
 
     def tidy(self) -> None:
@@ -179,7 +213,7 @@ class LocalFolder(Folder):
         """Parquet readers go into subfolders, and would take this dataset's parts for the other's."""
         top = self._top.resolve()
         for folder in (top, *top.parents):
-            if folder.name in ("tables", "pages") and _is_dataset(folder.parent):
+            if folder.name in PART_FOLDERS and _is_dataset(folder.parent):
                 raise UsageError(
                     f"{self.location} is among the parts of the dataset {folder.parent}; choose another output"
                 )
@@ -192,26 +226,14 @@ def open_folder(location: str | os.PathLike[str]) -> Folder:
     """The folder at a path or an `s3://` address. Nothing is read or made yet."""
     location = os.fspath(location)
     if location.startswith("s3://"):
-        if not (root := location.removeprefix("s3://").strip("/")):
-            raise UsageError(f"{location} names no bucket")
-        return Folder(location, _s3(), root)
+        return Folder(location, s3.filesystem(location), location.removeprefix("s3://").strip("/"))
     if not location or _SCHEME.match(location):
         raise UsageError(f"a dataset is a folder or an s3:// address, not {location!r}")
     return LocalFolder(location)
 
 
 def _is_dataset(folder: Path) -> bool:
-    return any((folder / "tables" / part.name).exists() for part in folder.glob("pages/*.parquet"))
-
-
-def _s3() -> fs.FileSystem:
-    return fs.S3FileSystem(
-        region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"),
-        endpoint_override=os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"),
-        connect_timeout=5,
-        request_timeout=8,
-        background_writes=False,
-    )
+    return any(any(folder.glob(f"tables/{glob.escape(part.stem)}*.parquet")) for part in folder.glob("pages/*.parquet"))
 
 
 def _write_durably(path: Path, content: bytes | pa.Buffer) -> None:

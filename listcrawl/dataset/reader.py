@@ -1,4 +1,4 @@
-"""A dataset as readers see it: the parts committed when it was opened, and each page's latest tables."""
+"""A dataset as readers see it: the parts committed when it was opened, and each page's current tables."""
 
 import json
 import os
@@ -12,40 +12,68 @@ import duckdb
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.dataset.connection import Connection, connect, literal
-from listcrawl.dataset.latest import newest_records
+from listcrawl.dataset.parts import Batch, Part
 from listcrawl.dataset.records import Record
 from listcrawl.dataset.schema import PAGES, TABLES
-from listcrawl.dataset.storage import Kind, Storage
+from listcrawl.dataset.snapshot import snapshot
+from listcrawl.dataset.storage import Storage
 
 Location = str | os.PathLike[str]
 
 HOW_TO_FILL = "`listcrawl crawl` and `listcrawl collect` add tables, and `listcrawl demo` makes a sample dataset"
-_KINDS: tuple[Kind, ...] = ("tables", "pages")
 _SHORTEST_ID = 4
 _NOT_FOR_DUCKDB = re.compile(r"[*?\[\\]")
 """DuckDB takes a path with one of these for a pattern."""
+_CURRENT_PAGES = """
+    SELECT record.* FROM stored_pages AS record
+    ANTI JOIN (FROM stored_pages WHERE sequence > 1) AS later
+        ON record.page_id = later.page_id AND record.sequence < later.sequence
+    WHERE record.sequence > 0
+"""
+# A revision that came back, or was read again, is in `history` under the same ids. Its last reading stands for it.
+_EARLIER_TABLES = f"""
+    FROM (FROM stored_history ANTI JOIN ({_CURRENT_PAGES}) USING (page_id, revision))
+    QUALIFY run_id = max(run_id) OVER (PARTITION BY page_id, revision)
+        AND row_number() OVER (PARTITION BY table_id, run_id ORDER BY len(lines) DESC) = 1
+"""
 
 
 class Dataset:
-    """Has the views `tables` and `pages`, and `stored_tables` and `stored_pages` with earlier revisions too."""
+    """Has the views `tables` and `pages`, which hold earlier revisions too if `all_revisions` is set."""
 
-    def __init__(self, storage: Storage, connection: Connection, all_revisions: bool) -> None:
+    def __init__(self, storage: Storage, batches: list[Batch], connection: Connection, all_revisions: bool) -> None:
         self.storage = storage
         self.location = storage.location
         self.connection = connection
-        self.batches = storage.batches()
-        if not self.batches:
-            _check_is_dataset(storage)
-        for kind in _KINDS:
+        self._all_revisions = all_revisions
+        self._parts = {
+            "tables": [batch.tables for batch in batches],
+            "history": [batch.history for batch in batches if batch.history],
+            "pages": [batch.pages for batch in batches],
+        }
+        self._attached: set[str] = set()
+        for kind in ("tables", "pages", *(["history"] if all_revisions else [])):
             self._attach(kind)
-        self._find_superseded()
-        self._hides_some = not all_revisions and bool(self.count("superseded"))
-        for kind in _KINDS:
+        for kind in ("tables", "pages"):
             connection.execute(f"CREATE TEMP VIEW {kind} AS {self.shown(kind)}")
+
+    @property
+    def parts(self) -> list[Part]:
+        """The parts behind the view `tables`. Those of `history` come last, and may hold an id again."""
+        return self._parts["tables"] + (self._parts["history"] if self._all_revisions else [])
 
     def shown(self, kind: str) -> str:
         """The SQL behind the view `tables` or `pages`."""
-        return f"FROM stored_{kind}" + (" ANTI JOIN superseded USING (page_id, revision)" if self._hides_some else "")
+        if not self._all_revisions:
+            return "FROM stored_tables" if kind == "tables" else f"FROM ({_CURRENT_PAGES})"
+        return f"FROM (FROM stored_tables UNION ALL {_EARLIER_TABLES})" if kind == "tables" else "FROM stored_pages"
+
+    def count_earlier_tables(self) -> int:
+        """The tables that `all_revisions` would add."""
+        if self._all_revisions or not self._parts["history"]:
+            return 0
+        self._attach("history")
+        return self.count(f"({_EARLIER_TABLES})")
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql).fetchall()
@@ -59,10 +87,14 @@ class Dataset:
         found = self.connection.execute(f"SELECT to_json(found) FROM ({select}) AS found").fetchall()
         return (json.loads(record) for (record,) in found)
 
-    def table(self, table_id: str) -> Record:
-        """The table of any revision with this id, or with the only id that starts so."""
+    def table(self, table_id: str) -> tuple[Record, bool]:
+        """The table of any revision with this id, or with the only id that starts so, and whether it is current."""
         start = table_id.strip().lower()
-        found = self.fetch(f"SELECT table_id FROM stored_tables WHERE starts_with(table_id, {literal(start)}) LIMIT 3")
+        self._attach("history")
+        both = "SELECT table_id FROM stored_tables UNION ALL SELECT table_id FROM stored_history"
+        found = self.fetch(
+            f"SELECT DISTINCT table_id FROM ({both}) WHERE starts_with(table_id, {literal(start)}) LIMIT 3"
+        )
         if not found or len(start) < _SHORTEST_ID:
             raise ListcrawlError(
                 f"{self.location} has no table with the id {table_id!r}; "
@@ -70,19 +102,18 @@ class Dataset:
             )
         if len(found) > 1:
             raise ListcrawlError(f"several ids start with {start}, such as {found[0][0]} and {found[1][0]}")
-        record = next(self.records(f"FROM stored_tables WHERE table_id = {literal(found[0][0])}"))
-        return record | {"fetched_at": record["fetched_at"] and datetime.fromisoformat(record["fetched_at"])}
-
-    def is_latest(self, record: Record) -> bool:
-        page_id, revision = literal(record["page_id"]), literal(record["revision"])
-        return not self.count(f"superseded WHERE page_id = {page_id} AND revision = {revision}")
+        wanted = f"WHERE table_id = {literal(found[0][0])} ORDER BY run_id DESC LIMIT 1"
+        current = next(self.records(f"FROM stored_tables {wanted}"), None)
+        record = current or next(self.records(f"FROM stored_history {wanted}"))
+        fetched_at = record["fetched_at"] and datetime.fromisoformat(record["fetched_at"])
+        return record | {"fetched_at": fetched_at}, current is not None
 
     def has_tables(self) -> bool:
         return bool(self.fetch("SELECT 1 FROM tables LIMIT 1"))
 
     def explain_emptiness(self) -> str:
         """Why there are no tables, and what to do about it."""
-        if self.count("stored_tables"):
+        if self.count_earlier_tables():
             return f"{self.location} has tables only in earlier revisions of its pages; --all-revisions shows them"
         if pages := self.count("pages"):
             return (
@@ -93,46 +124,44 @@ class Dataset:
 
     def forbid_files(self) -> None:
         """Take all access to files from DuckDB, for good. Leave to read a part would also be leave to overwrite it."""
-        for kind in _KINDS:
+        self._attached = set(self._parts)
+        for kind in self._attached:
             self._attach_through_arrow(kind)
         self.connection.execute("SET disabled_optimizers = 'build_side_probe_side'")
         self.connection.execute("SET enable_external_access = false; SET lock_configuration = true")
 
-    def _attach(self, kind: Kind) -> None:
-        paths = [self.storage.path(kind, batch) for batch in self.batches]
-        if not paths or not self.storage.folder.is_local or any(map(_NOT_FOR_DUCKDB.search, paths)):
+    def _attach(self, kind: str) -> None:
+        if kind in self._attached:
+            return
+        self._attached.add(kind)
+        parts = self._parts[kind]
+        if not parts or any(not part.folder.is_local or _NOT_FOR_DUCKDB.search(part.path) for part in parts):
             self._attach_through_arrow(kind)
             return
-        files = ", ".join(map(literal, paths))
+        files = ", ".join(literal(part.path) for part in parts)
         self.connection.execute(f"CREATE VIEW stored_{kind} AS FROM read_parquet([{files}], hive_partitioning = false)")
 
-    def _attach_through_arrow(self, kind: Kind) -> None:
+    def _attach_through_arrow(self, kind: str) -> None:
         """Arrow is slower to start, but reads any path, and S3, for which DuckDB would download an extension."""
-        from pyarrow.dataset import dataset
+        from pyarrow.dataset import FileSystemDataset, ParquetFileFormat
 
-        paths = [self.storage.path(kind, batch) for batch in self.batches]
-        parts = dataset(paths, TABLES if kind == "tables" else PAGES, "parquet", self.storage.filesystem)
-        self.connection.register(f"arrow_{kind}", parts)
+        parquet = ParquetFileFormat()
+        files = [parquet.make_fragment(part.path, part.folder.filesystem) for part in self._parts[kind]]
+        self.connection.register(
+            f"arrow_{kind}", FileSystemDataset(files, PAGES if kind == "pages" else TABLES, parquet)
+        )
         self.connection.execute(f"CREATE OR REPLACE VIEW stored_{kind} AS FROM arrow_{kind}")
-
-    def _find_superseded(self) -> None:
-        self.connection.execute(f"""
-            CREATE TEMP TABLE superseded AS
-            WITH revised AS MATERIALIZED (
-                SELECT page_id, revision, status, fetched_at, run_id FROM stored_pages
-                WHERE page_id IN (SELECT page_id FROM stored_pages GROUP BY 1 HAVING count(*) > 1)
-            )
-            SELECT page_id, revision FROM revised EXCEPT SELECT page_id, revision FROM ({newest_records("revised")})
-        """)
 
 
 @contextmanager
 def open_dataset(location: Location, all_revisions: bool = False) -> Iterator[Dataset]:
     """Takes no lock and writes nothing there. Raises ListcrawlError if it is no dataset, damaged, or too new."""
     storage = Storage(location)
-    with connect() as connection:
+    with snapshot(storage) as batches, connect() as connection:
+        if not batches:
+            _check_is_dataset(storage)
         try:
-            yield Dataset(storage, connection, all_revisions)
+            yield Dataset(storage, batches, connection, all_revisions)
         except duckdb.Error as error:
             if isinstance(error, duckdb.BinderException | duckdb.ParserException | duckdb.CatalogException):
                 raise

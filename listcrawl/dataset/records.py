@@ -10,6 +10,7 @@ from typing import Any
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Row, Span, Table
 from listcrawl.core.version import __version__
+from listcrawl.dataset.known import extra_hash
 
 Record = dict[str, Any]
 
@@ -69,7 +70,7 @@ def column_record(column: Column) -> Record:
 
 
 def page_record(extraction: Extraction, run_id: str) -> Record:
-    """A record of `pages`."""
+    """A record of `pages`. The catalog settles its `page_id`, `sequence` and `read_with`."""
     page = extraction.page
     reasons = Counter(rejection.reason for rejection in extraction.rejections)
     return {
@@ -84,6 +85,10 @@ def page_record(extraction: Extraction, run_id: str) -> Record:
         "list_count": extraction.list_count,
         "table_count": len(extraction.tables),
         "rejections": [{"reason": reason, "count": count} for reason, count in sorted(reasons.items())],
+        "sequence": 0,
+        "read_with": extra_hash(page),
+        "key": page.page_id,
+        "alias": page.alias,
     }
 
 
@@ -101,7 +106,7 @@ def encode(record: Mapping[str, Any]) -> bytes:
     """The record as a line for `from_json`. What UTF-8 cannot hold, such as a stray byte of a name, becomes `?`."""
     if extra := record.get("extra"):
         record = {**record, "extra": [{"key": key, "value": value} for key, value in dict(extra).items()]}
-    return _to_json(record).encode("utf-8", "replace") + b"\n"
+    return _line(record)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,11 +119,20 @@ class PageEntry:
     tables: bytes = b""
     """One line of JSON for each table."""
     detail: str | None = None
+    former_id: str | None = None
 
     @classmethod
     def of(cls, extraction: Extraction, run_id: str) -> "PageEntry":
         tables = b"".join(encode(table_record(table, run_id)) for table in extraction.tables)
-        return cls(page_record(extraction, run_id), extraction.page.revision, tables, extraction.detail)
+        page = extraction.page
+        return cls(page_record(extraction, run_id), page.revision, tables, extraction.detail, page.former_id)
+
+    def tables_of(self, page_id: str) -> bytes:
+        """The tables under the id that the dataset has for their page."""
+        if page_id == self.page["page_id"]:
+            return self.tables
+        records = ({**json.loads(line), "page_id": page_id} for line in self.tables.splitlines())
+        return b"".join(_line({**record, "table_id": _table_id(record)}) for record in records)
 
 
 def table_from_record(record: Mapping[str, Any]) -> Table:
@@ -137,6 +151,14 @@ def table_from_record(record: Mapping[str, Any]) -> Table:
     )
     columns = [Column(**{**column, "confidence": _rounded(column["confidence"])}) for column in record["columns"]]
     return Table(_page_info(record), candidate, cells, columns, record["segmenter"], _rounded(record["confidence"]))
+
+
+def _line(record: Mapping[str, Any]) -> bytes:
+    return _to_json(record).encode("utf-8", "replace") + b"\n"
+
+
+def _table_id(record: Mapping[str, Any]) -> str:
+    return digest(record["page_id"], record["revision"], str(record["list_index"]))
 
 
 def _page_info(record: Mapping[str, Any]) -> PageInfo:

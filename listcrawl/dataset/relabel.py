@@ -9,16 +9,14 @@ from listcrawl.core.model import Extraction, FormQuery, PageEvidence, Table
 from listcrawl.core.options import Options
 from listcrawl.core.text.headers import unique_names
 from listcrawl.dataset.compact import copy_dataset
-from listcrawl.dataset.records import Record, table_from_record, table_record
+from listcrawl.dataset.records import Record, column_record, table_from_record
 from listcrawl.dataset.runlog import RunLog
-
-_REWRITTEN = ("rows", "offsets", "links", "columns")
 
 
 def relabel_dataset(
     source: str, output: str, queries: tuple[FormQuery, ...], options: Options, lookups: Lookups
 ) -> RunLog:
-    """Write the copy. Only the columns change, and the cells that a prefix leaves."""
+    """Write the copy. Only the columns change."""
 
     def rewrite(records: list[Record]) -> list[Record]:
         tables = tuple(map(table_from_record, records))
@@ -30,7 +28,10 @@ def relabel_dataset(
         named = label_tables(Extraction(tables[0].page, tables=tables, evidence=evidence), options, lookups).tables
         if options.labeller == "auto":
             named = tuple(map(_with_page_names, tables, named))
-        return [_renamed(record, table) for record, table in zip(records, named, strict=True)]
+        return [
+            {**record, "columns": list(map(column_record, table.columns))}
+            for record, table in zip(records, named, strict=True)
+        ]
 
     arguments = {
         "labeller": options.labeller,
@@ -42,11 +43,10 @@ def relabel_dataset(
 
 
 def _with_page_names(old: Table, new: Table) -> Table:
-    """Keep the names that came from a form or a table header: the dataset no longer has that evidence."""
-    if len(old.columns) != len(new.columns):
-        return new
+    """Keep the names from a form, a table header or a card's markup: the dataset no longer has that evidence."""
+    is_cards = old.candidate.form == "cards"
     columns = [
-        before if before.evidence in ("form", "table_header") and after.evidence != "form" else after
+        before if (is_cards or before.evidence in ("form", "table_header")) and after.evidence != "form" else after
         for before, after in zip(old.columns, new.columns, strict=True)
     ]
     names = unique_names([column.name for column in columns])
@@ -55,8 +55,3 @@ def _with_page_names(old: Table, new: Table) -> Table:
 
 def _unnamed(table: Table) -> Table:
     return replace(table, columns=numbered_columns(len(table.columns)))
-
-
-def _renamed(record: Record, table: Table) -> Record:
-    fresh = table_record(table, record["run_id"])
-    return {**record, **{field: fresh[field] for field in _REWRITTEN}}

@@ -1,27 +1,34 @@
 """One run that adds pages to a dataset. `collect` and the Scrapy write pipeline both work through it."""
 
 import os
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from types import TracebackType
 from typing import Any, Self
 
 from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.hashing import digest
 from listcrawl.core.model import Extraction
 from listcrawl.core.options import Options
 from listcrawl.dataset import MAX_LOST
-from listcrawl.dataset.records import LOST, PageEntry, encode
+from listcrawl.dataset.catalog import Catalog
+from listcrawl.dataset.known import wiki_revision
+from listcrawl.dataset.pending import Pending
+from listcrawl.dataset.records import LOST, PageEntry
 from listcrawl.dataset.runlog import Outcome, RunLog, Stored, close_killed_run
 from listcrawl.dataset.runsummary import differences, summary
 from listcrawl.dataset.storage import Storage
-from listcrawl.dataset.writer import Writer
+from listcrawl.dataset.writer import Writer, note_names
 
 # A page is on disk within 30 seconds, even where the commit itself takes a few.
 PART_SECONDS = 25.0
-# The open part is in memory, in a buffer that would double at 8 MB.
-PART_BYTES = 7 * 1024 * 1024
+# Of records as JSON, which come to a sixth of that as Parquet. A run that replaces a page rewrites the page's part.
+PART_BYTES = 4 * 1024 * 1024
+_MOST_NOTES_HELD = 50_000
+_MOST_NOTE_FILES = 8
 
 
 class Run:
@@ -29,6 +36,7 @@ class Run:
 
     As a context manager it closes with the outcome that the exception, if any, stands for. Any thread may call it.
     `before_commit` is given each batch's name, in the thread that commits, to store what must not lag behind the batch.
+    `read_with` is a fingerprint of what the pages are read with: one that was stored with another is read again.
     """
 
     def __init__(
@@ -39,6 +47,7 @@ class Run:
         options: Options,
         *,
         max_lost: float = MAX_LOST,
+        read_with: str = "",
         before_commit: Callable[[str], None] | None = None,
         part_seconds: float = PART_SECONDS,
         part_bytes: int = PART_BYTES,
@@ -56,31 +65,36 @@ class Run:
         self._mutex = threading.RLock()
         self._closing = threading.Event()
         self._writer = Writer(self.storage, self.id)
-        self.known = self._writer.known
-        self._begin(options)
+        self._pending = Pending()
+        self._has_replaced = False
+        self._begin(options, digest(read_with) if read_with else "")
 
     def has(self, page_id: str, revision: str | None) -> bool:
-        """Whether the dataset, or this run, has the page at that revision."""
+        """Whether the dataset, or this run, has that revision whole: as the page's current one, or as a wiki's."""
         with self._mutex:
-            return revision is not None and (page_id, revision) in self.known
+            if revision is None or wiki_revision(revision):
+                return revision is not None and (page_id, revision) in self.known
+            return self._catalog.has(page_id, revision)
 
     def add(self, page: Extraction | PageEntry) -> bool:
         """Store a page with its tables, or count it as skipped. True if it was new. Raises once writing has failed."""
         entry = page if isinstance(page, PageEntry) else PageEntry.of(page, self.id)
-        record = entry.page
+        status = entry.page["status"]
         with self._mutex:
             self.check()
-            if self.has(record["page_id"], entry.revision):
+            if self._is_known(page, entry):
                 self.skip()
                 return False
-            self._note_trouble(entry)
-            if record["status"] in LOST and self.has(record["page_id"], record["revision"]):
-                self.log.unrecorded[record["status"]] += 1
-                return False
-            self._store(entry)
-            if self._writer.size >= self._part_bytes:
+            is_new = self._store(entry)
+            if is_new or status in LOST:
+                self._note_trouble(entry)
+            if status in LOST and not is_new:
+                self.log.unrecorded[status] += 1
+            elif not is_new:
+                self.skip()
+            if (is_new and self._pending.size >= self._part_bytes) or len(self._catalog.notes) >= _MOST_NOTES_HELD:
                 self.commit()
-            return True
+            return is_new
 
     def skip(self, *, read: bool = True) -> None:
         """Count a page that is stored already. One that was not even fetched does not dilute the share of lost ones."""
@@ -118,7 +132,7 @@ class Run:
                 raise
 
     def close(self, outcome: Outcome = "finished", failure: str | None = None) -> Outcome:
-        """Commit, write the report and free the lock. It does not raise, and a second call changes nothing.
+        """Commit, move what was replaced to `history`, write the report and free the lock. It does not raise.
 
         The outcome becomes `failed` if writing failed or too many pages were lost, and `log.failure` says why.
         """
@@ -129,6 +143,7 @@ class Run:
                     self._end(outcome, failure)
                 finally:
                     self._writer.close()
+                    self._catalog.close()
             return self.log.outcome
 
     def summary(self) -> str:
@@ -141,26 +156,45 @@ class Run:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self.close(*outcome_of(error))
 
-    def _begin(self, options: Options) -> None:
+    def _begin(self, options: Options, read_with: str) -> None:
         try:
+            self.log.has_upgraded = self._writer.has_upgraded
             self.log.warnings += self._writer.warnings
             self._differences = differences(earlier_reports(self._writer), options)
             self.storage.put_report(self.log.report())
+            self._open_catalog(read_with)
         except BaseException:
             self._writer.close()
             raise
         threading.Thread(target=self._commit_on_time, name="listcrawl-commit", daemon=True).start()
 
-    def _store(self, entry: PageEntry) -> None:
-        record = entry.page
+    def _open_catalog(self, read_with: str) -> None:
+        with _indexing():
+            self._catalog = Catalog(self._writer.batches, self._writer.notes(), read_with)
+        self.known = self._catalog.known
+        if len(note_names(self.storage)) > _MOST_NOTE_FILES:
+            self._writer.put_notes(self._catalog.all_notes(), replacing=True)
+
+    def _is_known(self, page: Extraction | PageEntry, entry: PageEntry) -> bool:
+        """A page that a worker found `known` comes as its identity alone, and must not pass for an empty one."""
+        if entry.page["status"] in LOST:
+            return (entry.page["key"], entry.revision) in self.known
+        return isinstance(page, Extraction) and page.status == "ok" and not page.list_count and page.page in self.known
+
+    def _store(self, entry: PageEntry) -> bool:
         try:
-            self._writer.add(tables=entry.tables, pages=encode(record))
+            with _indexing():
+                fate, record = self._catalog.enter(entry.page, entry.former_id)
+            if fate in ("unchanged", "known"):
+                return False
+            self._pending.add(record, entry.tables_of(record["page_id"]))
         except BaseException as error:
-            # The open batch may now hold tables without their page, so it must never be committed.
+            # The open batch may now hold a page without its tables, so it must never be committed.
             self._write_error = ListcrawlError(f"cannot write {self.storage.location}: {error!r}")
             raise
-        self.known.add((record["page_id"], record["revision"]))
+        self._has_replaced |= record["sequence"] > 1
         self.log.stored.count(record)
+        return True
 
     def _note_trouble(self, entry: PageEntry) -> None:
         record = entry.page
@@ -173,9 +207,13 @@ class Run:
         if self.log.stored.pages > self._committed.pages:
             if self._before_commit:
                 with self.storage.folder.failures("write"):
-                    self._before_commit(self._writer.batch.removesuffix(".parquet"))
-            self._writer.commit()
+                    self._before_commit(self._writer.next_batch)
+            pending, self._pending = self._pending, Pending()
+            self._writer.commit(*pending.parts())
             self._committed = deepcopy(self.log.stored)
+        if notes := self._catalog.notes:
+            self._catalog.notes = []
+            self._writer.put_notes(notes)
 
     def _commit_on_time(self) -> None:
         with suppress(Exception):  # `check` raises it in the caller's thread.
@@ -190,6 +228,11 @@ class Run:
                 self._commit_batch()
         except ListcrawlError as commit_error:
             error = commit_error
+        try:
+            if self._has_replaced:
+                self._writer.settle()
+        except ListcrawlError as settle_error:
+            error = error or settle_error
         self.log.stored = self._committed
         cause = str(error) if error else self._too_many_lost() if outcome == "finished" else None
         self.log.end("failed" if cause else outcome, cause or failure)
@@ -204,6 +247,14 @@ class Run:
         if not tried or log.lost / tried <= self._max_lost:
             return None
         return f"lost {log.lost:,} of {tried:,} pages, more than the {self._max_lost * 100:g}% allowed"
+
+
+@contextmanager
+def _indexing() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise ListcrawlError(f"cannot keep the index of pages in the temporary folder: {error}") from error
 
 
 def earlier_reports(writer: Writer) -> Iterator[dict[str, Any]]:

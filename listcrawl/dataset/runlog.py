@@ -14,6 +14,7 @@ import selectolax
 
 from listcrawl.core.options import Options
 from listcrawl.core.version import __version__
+from listcrawl.dataset.parts import Batch
 from listcrawl.dataset.records import LOST
 from listcrawl.dataset.recovery import run_of
 from listcrawl.dataset.schema import FORMAT_VERSION
@@ -75,9 +76,10 @@ class RunLog:
     errors: list[dict[str, str]] = field(default_factory=list)
     error_count: int = 0
     warnings: list[str] = field(default_factory=list)
+    has_upgraded: bool = False
+    """Whether the run found the dataset in an earlier format."""
 
     def __post_init__(self) -> None:
-        # Ids sort by time, which decides between two records of a page that nothing else tells apart.
         self.run_id = f"{self.started_at:%Y%m%dT%H%M%S%f}Z-{secrets.token_hex(2)}"
 
     @property
@@ -118,12 +120,12 @@ def options_record(options: Options) -> dict[str, Any]:
     return dict(_without_passwords(asdict(options)))
 
 
-def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[str]) -> dict[str, Any]:
+def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[Batch]) -> dict[str, Any]:
     """Finish the report of a run that could not, with the counts of what it committed."""
     stored = Stored()
     for batch in batches:
-        if run_of(batch) == report["run_id"]:
-            for pages in storage.read("pages", batch):
+        if run_of(batch.name) == report["run_id"]:
+            for pages in batch.pages.read():
                 stored.count_all(pages)
     report = {**report, "outcome": "killed", "failure": "the run ended without finishing its report"}
     # In a compacted copy its parts have other names, and the counts of its last commit are the best there are.

@@ -29,6 +29,7 @@ def differences(reports: Iterable[dict[str, Any]], options: Options) -> list[str
 def summary(log: RunLog, location: str, earlier_settings: list[str]) -> str:
     lines = [
         _stored(log, location),
+        *(["The dataset was upgraded to format 2."] if log.has_upgraded else []),
         *_skipped(log, earlier_settings),
         *_tally("Lists rejected", log.stored.rejections),
         *_unread(log),
@@ -66,9 +67,10 @@ def _output_setting(log: RunLog) -> str:
 def _unread(log: RunLog) -> Iterator[str]:
     statuses = log.stored.statuses
     lost = Counter({status: statuses[status] for status in LOST}) + log.unrecorded
-    yield from _tally(
-        "Pages refused", Counter({name: statuses[name] for name in statuses if name not in ("ok", *LOST)})
-    )
+    refused = Counter({name: statuses[name] for name in statuses if name not in ("ok", "truncated", *LOST)})
+    if cut := statuses["truncated"]:
+        yield f"Pages cut short: {cut:,}. Their whole rows are kept, and a whole capture will replace them."
+    yield from _tally("Pages refused", refused)
     yield from _tally("Pages lost", lost)
     for error in log.errors[:_LINES_SHOWN]:
         page, detail = error["page"], error["detail"] or error["status"]

@@ -1,9 +1,9 @@
-"""The declared schemas of `tables` and `pages`, and the version of the format."""
+"""The declared schemas of `tables` (which `history` shares) and `pages`, and the version of the format."""
 
 import pyarrow as pa
 import pyarrow.json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT_KEY = b"listcrawl.format_version"
 
 _METADATA = {FORMAT_KEY: str(FORMAT_VERSION).encode()}
@@ -70,6 +70,10 @@ PAGES = pa.schema(
         ("list_count", pa.int32()),
         ("table_count", pa.int32()),
         ("rejections", pa.list_(pa.struct([("reason", _TEXT), ("count", pa.int32())]))),
+        ("sequence", pa.int32()),
+        ("read_with", _TEXT),
+        ("key", _TEXT),
+        ("alias", _TEXT),
     ],
     metadata=_METADATA,
 )

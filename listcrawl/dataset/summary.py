@@ -56,7 +56,7 @@ def summarize(dataset: Dataset) -> Summary:
         lists=lists,
         tables=tables,
         rows=rows,
-        earlier_tables=dataset.count("stored_tables") - tables,
+        earlier_tables=dataset.count_earlier_tables(),
         statuses=_counts(dataset, "status", "pages"),
         languages=_counts(dataset, "coalesce(language, 'unknown')", "outline"),
         rejections=_counts(dataset, "reason", rejections, weight='"count"'),

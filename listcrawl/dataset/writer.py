@@ -1,101 +1,99 @@
-"""The one way into a dataset: lock, recover, and commit batches of two parts."""
+"""The one way into a dataset: lock, recover, upgrade, and commit batches."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
-import pyarrow as pa
-
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.dataset.known import KnownPages
-from listcrawl.dataset.parts import ROW_GROUP_BYTES, OpenPart
+from listcrawl.dataset.format1 import is_format1, upgrade
+from listcrawl.dataset.history import settle
+from listcrawl.dataset.parts import Batch, OpenPart, Part
 from listcrawl.dataset.recovery import find_orphans, remove_orphans
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
 
+NOTES = "unchanged"
+"""The folder of the catalog's notes."""
+
 
 class Writer:
-    """Holds the dataset's lock until `close`. What is added becomes part of the dataset at `commit`, or never."""
+    """Holds the dataset's lock until `close`. Once it is made, the dataset is in this release's format and settled."""
 
-    def __init__(self, storage: Storage, run_id: str, row_group_bytes: int = ROW_GROUP_BYTES) -> None:
+    def __init__(self, storage: Storage, run_id: str) -> None:
         self.storage = storage
         self.warnings: list[str] = []
+        self.batches: list[Batch] = []
+        self.has_upgraded = False
         self._run_id = run_id
-        self._row_group_bytes = row_group_bytes
         self._commits = 0
-        self._begin_batch()
         self._refuse_early()
         try:
             storage.folder.acquire()
-            self.batches = self._recover()
-            self.known = KnownPages(self._stored_pages())
+            self._recover()
         except BaseException:
             self.close()
             raise
 
     @property
-    def size(self) -> int:
-        """About how many bytes the open batch will take."""
-        return self._tables.size + self._pages.size
+    def next_batch(self) -> str:
+        return f"{self._run_id}-{self._commits:06d}"
 
-    @property
-    def batch(self) -> str:
-        """The name that the open batch's parts will have."""
-        return f"{self._run_id}-{self._commits:06d}.parquet"
-
-    def add(self, *, tables: bytes | pa.RecordBatch = b"", pages: bytes | pa.RecordBatch = b"") -> None:
-        """Add records, as lines of JSON or as Arrow. A page and its tables must be added before the same commit."""
-        self._tables.add(tables)
-        self._pages.add(pages)
-
-    def commit(self) -> None:
-        """Store the open batch. If this raises, the batch is dropped and the dataset is whole."""
-        name, tables, pages = self.batch, self._tables, self._pages
+    def commit(self, tables: OpenPart, pages: OpenPart, history: OpenPart | None = None) -> None:
+        """Store a batch, its `pages` part last. If this raises, the batch is dropped and the dataset is whole."""
+        contents = {"history": history, "tables": tables, "pages": pages}
+        parts = {kind: Part.of(self.storage.folder, kind, self.next_batch) for kind in contents if contents[kind]}
         self._commits += 1
-        self._begin_batch()
         try:
-            self.storage.folder.put(f"tables/{name}", tables.finish())
-            self.storage.folder.put(f"pages/{name}", pages.finish())
+            for kind, content in contents.items():
+                if content:
+                    parts[kind].put(content)
         except ListcrawlError:
-            self._take_back(name)
+            self._take_back(parts)
             raise
+        self.batches.append(Batch(parts["pages"], parts["tables"], parts.get("history")))
+
+    def settle(self) -> None:
+        """Move the tables that committed records have replaced to `history`."""
+        self.batches = settle(self.batches, self.storage.folder)
+
+    def notes(self) -> Iterator[bytes]:
+        return map(self.storage.folder.read, note_names(self.storage))
+
+    def put_notes(self, lines: list[bytes], replacing: bool = False) -> None:
+        older = note_names(self.storage) if replacing else []
+        self.storage.folder.put(f"{NOTES}/{self.next_batch}.jsonl", b"".join(lines))
+        self._commits += 1
+        for name in older:
+            self.storage.folder.remove(name)
 
     def close(self) -> None:
-        """Free the lock. What was not committed is dropped."""
         self.storage.folder.release()
-
-    def _begin_batch(self) -> None:
-        self._tables = OpenPart(TABLES, self._row_group_bytes)
-        self._pages = OpenPart(PAGES, self._row_group_bytes)
 
     def _refuse_early(self) -> None:
         """A folder that has no lock file is looked over first, so that refusing it does not leave one."""
         if self.storage.folder.lacks_lock_file():
             find_orphans(self.storage, self.storage.batches())
 
-    def _recover(self) -> list[str]:
-        batches = self.storage.batches()
-        orphans, foreign = find_orphans(self.storage, batches)
-        self.storage.folder.tidy()
-        if not batches:
+    def _recover(self) -> None:
+        storage = self.storage
+        self.batches = storage.batches()
+        orphans, foreign = find_orphans(storage, self.batches)
+        storage.folder.tidy()
+        if not self.batches:
             # A reader of `tables/*.parquet` needs a part to take the schema from.
-            self.commit()
-        self.warnings = remove_orphans(self.storage, orphans)
-        self.warnings += [f"tables/{name} was not written by listcrawl, and was left alone" for name in foreign]
-        return batches
+            self.commit(OpenPart(TABLES), OpenPart(PAGES), OpenPart(TABLES))
+        self.warnings = remove_orphans(storage, self.batches, orphans)
+        self.warnings += [f"{part.name} was not written by listcrawl, and was left alone" for part in foreign]
+        self.has_upgraded = is_format1(self.batches)
+        self.batches = upgrade(storage, self.batches, storage.folder)
+        self.settle()
 
-    def _stored_pages(self) -> Iterator[tuple[str, str]]:
-        for batch in self.batches:
-            for records in self.storage.read("pages", batch, ["page_id", "revision"]):
-                yield from pages_in(records)
-
-    def _take_back(self, name: str) -> None:
+    def _take_back(self, parts: dict[str, Part]) -> None:
         # A request that failed may still arrive in an object store, so there the next writer decides.
         if self.storage.folder.is_local:
             with suppress(ListcrawlError):
-                self.storage.folder.remove(f"pages/{name}")
-                self.storage.folder.remove(f"tables/{name}")
+                for part in reversed(parts.values()):
+                    part.remove()
 
 
-def pages_in(records: pa.RecordBatch) -> Iterator[tuple[str, str]]:
-    """The `page_id` and `revision` of each record."""
-    return zip(records["page_id"].to_pylist(), records["revision"].to_pylist(), strict=True)
+def note_names(storage: Storage) -> list[str]:
+    return [f"{NOTES}/{name}" for name in storage.folder.names(NOTES) if name.endswith(".jsonl")]

@@ -8,6 +8,7 @@ from pathlib import Path
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.dataset.connection import load
 from listcrawl.dataset.destination import local_target, staged_file, staged_folder
+from listcrawl.dataset.parts import Part, rows_of, where
 from listcrawl.dataset.reader import Dataset
 from listcrawl.dataset.records import Record
 from listcrawl.export.layout import EXPORTED_NAME, Exported, write_file, write_folder
@@ -19,6 +20,7 @@ from listcrawl.query.parsing import Statement
 
 FORMATS = ("parquet", "csv", "xlsx", "jsonl")
 _ONE_FILE_FORMATS = ("xlsx", "jsonl")
+_KEY = ["table_id", "run_id"]
 
 Progress = Callable[[int, int], None]
 """Told how many of the chosen lists have been read, and how many there are."""
@@ -73,18 +75,26 @@ def _tables(dataset: Dataset, request: Export, on_progress: Progress) -> Iterato
 
 
 def _chosen_records(dataset: Dataset, total: int, on_progress: Progress) -> Iterator[tuple[Record, list[int] | None]]:
+    """Each chosen table once, part by part, so that a page's tables come together."""
+    dataset.connection.execute(
+        "CREATE TEMP TABLE unread AS SELECT table_id, run_id, kept FROM tables JOIN chosen USING (table_id)"
+    )
     done = 0
-    for batch in dataset.batches:
-        chosen = _chosen_in(dataset, batch)
-        for records in dataset.storage.read("tables", batch, list(FIELDS)) if chosen else ():
-            for position, table_id in enumerate(records["table_id"].to_pylist()):
-                if table_id in chosen:
-                    yield records.slice(position, 1).to_pylist()[0], chosen.pop(table_id)
+    for part in dataset.parts:
+        chosen = _take_chosen(dataset, part)
+        for records in part.read([*FIELDS, "run_id"]) if chosen else ():
+            for record in where(records, [key in chosen for key in rows_of(records, *_KEY)]).to_pylist():
+                if (key := (record["table_id"], record["run_id"])) in chosen:
+                    yield record, chosen.pop(key)
                     done += 1
             on_progress(done, total)
 
 
-def _chosen_in(dataset: Dataset, batch: str) -> dict[str, list[int] | None]:
-    ids = [record for records in dataset.storage.read("tables", batch, ["table_id"]) for record in records.to_pylist()]
-    load(dataset.connection, "in_part", {"table_id": "VARCHAR"}, ids)
-    return dict(dataset.fetch("SELECT table_id, kept FROM chosen SEMI JOIN in_part USING (table_id)"))
+def _take_chosen(dataset: Dataset, part: Part) -> dict[tuple[str, ...], list[int] | None]:
+    keys = [record for records in part.read(_KEY) for record in records.to_pylist()]
+    load(dataset.connection, "in_part", dict.fromkeys(_KEY, "VARCHAR"), keys)
+    taken = dataset.fetch("""
+        DELETE FROM unread USING in_part WHERE unread.table_id = in_part.table_id AND unread.run_id = in_part.run_id
+        RETURNING table_id, run_id, kept
+    """)
+    return {(table_id, run_id): kept for table_id, run_id, kept in taken}

@@ -5,6 +5,7 @@ import logging
 import pyarrow as pa
 
 from listcrawl.dataset.reader import Location, open_dataset
+from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.query.answering import answer
 from listcrawl.query.filters import Filters
 from listcrawl.query.parsing import parse
@@ -13,6 +14,7 @@ from listcrawl.query.views import run_sql
 _log = logging.getLogger("listcrawl")
 
 
+@again_if_replaced
 def run_query(dataset: Location, text: str | None, filters: Filters, sql: bool, all_revisions: bool) -> pa.Table:
     statement = None if sql else parse(text)
     with open_dataset(dataset, all_revisions) as opened:

@@ -1,8 +1,12 @@
 """Small extractions, made without the extractor, and ways to look at a dataset."""
 
 import json
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import duckdb
 import pandas as pd
@@ -11,7 +15,12 @@ import pyarrow.parquet as pq
 
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Table
 from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
+from listcrawl.dataset.folder import LocalFolder
 from listcrawl.dataset.run import Run
+from listcrawl.sources import find_files, read_file
+
+QUICK = Options(segmenter="ccsp", labeller="none")
 
 
 def day(number):
@@ -44,6 +53,42 @@ def store(output, *pages, **settings):
         for one in pages:
             run.add(one)
     return run
+
+
+def collect(output, *inputs, **settings):
+    """What `listcrawl collect` does, in this process and with no learned model."""
+    with start(output, QUICK, max_lost=1, **settings) as run:
+        for path in find_files(inputs):
+            for one in read_file(path):
+                run.add(extract(one, QUICK, stored=run.known))
+    return run
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def killed_at(step):
+    """From that write or removal on, none takes place, as if the process were gone."""
+    steps, kill = count(), SimpleNamespace(has_come=False)
+
+    def mortal(act):
+        def acting(folder, *arguments):
+            if next(steps) >= step:
+                kill.has_come = True
+                raise Killed
+            act(folder, *arguments)
+
+        return acting
+
+    with patch.multiple(LocalFolder, put=mortal(LocalFolder.put), remove=mortal(LocalFolder.remove)), suppress(Killed):
+        yield kill
+
+
+def tags(output, kind="tables"):
+    """The word that `inputs.films` put in each table."""
+    return sorted(rows[0][1].split()[0] for rows in pq.read_table(Path(output, kind), columns=["rows"])[0].to_pylist())
 
 
 def records(output, kind="tables"):

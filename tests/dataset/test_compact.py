@@ -18,7 +18,7 @@ def test_the_copy_has_the_same_records_in_one_part_after_the_empty_one(source, t
     before, copy = contents(source), tmp_path / "copy"
     done = listcrawl("compact", source, "--output", copy)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", f"Copied 8 tables from 7 pages to {copy}.\n")
-    assert (records(copy), records(copy, "pages")) == (records(source), records(source, "pages"))
+    assert all(records(copy, kind) == records(source, kind) for kind in ("tables", "history", "pages"))
     assert len(Storage(copy).batches()) == 2
     assert reports(copy)[:2] == reports(source)
     assert contents(source) == before
@@ -46,7 +46,8 @@ def test_an_empty_dataset_gives_an_empty_copy(tmp_path, latest):
 
 def test_a_rewrite_sees_one_page_at_a_time(source, tmp_path):
     copy_dataset(source, tmp_path / "copy", rewrite=lambda page: [{**one, "parent": str(len(page))} for one in page])
-    assert "".join(record["parent"] for record in records(tmp_path / "copy")) == "12213331"
+    assert "".join(record["parent"] for record in records(tmp_path / "copy")) == "223331"
+    assert [record["parent"] for record in records(tmp_path / "copy", "history")] == ["1", "1"]
 
 
 def test_a_copy_that_was_cut_short_is_finished_by_the_same_call(source, tmp_path):
@@ -57,7 +58,7 @@ def test_a_copy_that_was_cut_short_is_finished_by_the_same_call(source, tmp_path
 
     with pytest.raises(KeyboardInterrupt):
         copy_dataset(source, tmp_path / "copy", rewrite=interrupt, part_bytes=0)
-    assert count_in_every_reader(tmp_path / "copy") == 3
+    assert count_in_every_reader(tmp_path / "copy") == 2
     copy_dataset(source, tmp_path / "copy")
     assert records(tmp_path / "copy") == records(source)
     assert keys(tmp_path / "copy", "pages") == keys(source, "pages")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
 from listcrawl.core.model import Row
-from listcrawl.dataset.known import KnownPages
+from listcrawl.dataset.known import KeySet
 from listcrawl.dataset.records import json_line, page_record, table_from_record, table_record
 from listcrawl.dataset.schema import PAGES, TABLES
 from tests.dataset.samples import day, page, records, store, table
@@ -73,7 +73,7 @@ def test_records_and_workers_do_without_pyarrow():
 
 def test_known_pages_are_found_before_and_after_merging_and_pickling(monkeypatch):
     monkeypatch.setattr("listcrawl.dataset.known._MERGE_AT", 7)
-    known = KnownPages((str(number), "1") for number in range(100))
+    known = KeySet((str(number), "1") for number in range(100))
     for number in range(100, 125):
         known.add((str(number), "1"))
     for each in (known, pickle.loads(pickle.dumps(known))):
@@ -82,9 +82,9 @@ def test_known_pages_are_found_before_and_after_merging_and_pickling(monkeypatch
 
 
 def test_known_pages_take_about_eight_bytes_each():
-    KnownPages([("loads", "numpy")])
+    KeySet([("loads", "numpy")])
     tracemalloc.start()
-    known = KnownPages((str(number), "1") for number in range(20_000))
+    known = KeySet((str(number), "1") for number in range(20_000))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(known) == 20_000

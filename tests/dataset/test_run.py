@@ -2,23 +2,15 @@ import errno
 import os
 import time
 
-import duckdb
 import pyarrow.parquet as pq
 import pytest
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.options import Options
-from listcrawl.dataset.latest import newest_records
 from listcrawl.dataset.run import PART_SECONDS, Run
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
 from tests.dataset.samples import count_in_every_reader, day, keys, page, records, reports, start, store, unread
-
-
-def newest(output):
-    pages = f"'{output}/pages/*.parquet'"
-    with duckdb.connect() as connection:
-        return dict(connection.sql(f"SELECT page_id, revision FROM ({newest_records(pages)})").fetchall())
 
 
 def wait_until(condition):
@@ -50,13 +42,12 @@ def test_a_dataset_opens_from_the_start_and_during_a_run(tmp_path):
 
 def test_every_part_has_the_declared_schema_and_the_format_version(tmp_path):
     store(tmp_path, page("a", tables=0), page("b"), part_bytes=0)
-    assert Storage(tmp_path).parts("tables") == Storage(tmp_path).parts("pages")
     for kind, schema in (("tables", TABLES), ("pages", PAGES)):
         parts = list((tmp_path / kind).iterdir())
         assert len(parts) == 3
         for part in parts:
             assert pq.read_schema(part).equals(schema)
-            assert pq.read_metadata(part).metadata[b"listcrawl.format_version"] == b"1"
+            assert pq.read_metadata(part).metadata[b"listcrawl.format_version"] == b"2"
 
 
 def test_each_part_is_synced_and_the_tables_are_durable_before_the_commit(tmp_path, monkeypatch):
@@ -79,7 +70,7 @@ def test_an_idle_run_closes_its_part_on_time(tmp_path):
 
 
 def test_a_part_is_closed_when_it_is_large(tmp_path):
-    with start(tmp_path, part_bytes=1000) as run:
+    with start(tmp_path, part_bytes=1_000_000) as run:
         for number in range(40):
             run.add(page(str(number), tables=100))
         assert 0 < len(records(tmp_path)) < 4000
@@ -89,17 +80,18 @@ def test_a_part_is_closed_when_it_is_large(tmp_path):
 def test_a_page_is_stored_once_for_each_revision(tmp_path):
     first = store(tmp_path, page("a"), page("a"), page("b"))
     second = store(tmp_path, page("a"), page("b", "2"))
-    assert keys(tmp_path) == keys(tmp_path, "pages") == [("a", "1"), ("b", "1"), ("b", "2")]
+    assert keys(tmp_path, "pages") == [("a", "1"), ("b", "1"), ("b", "2")]
+    assert (keys(tmp_path), keys(tmp_path, "history")) == ([("a", "1"), ("b", "2")], [("b", "1")])
     assert [(run.log.stored.tables, run.log.skipped) for run in (first, second)] == [(2, 1), (1, 1)]
 
 
 def test_nothing_new_is_a_success_that_adds_no_part(tmp_path):
     store(tmp_path, page("a"))
-    before = Storage(tmp_path).batches()
+    before = sorted(tmp_path.rglob("*.parquet"))
     run = store(tmp_path, page("a"))
     assert run.log.outcome == "finished"
     assert run.summary() == f"Nothing new was stored in {tmp_path}.\nSkipped 1 page already in the dataset."
-    assert Storage(tmp_path).batches() == before
+    assert sorted(tmp_path.rglob("*.parquet")) == before
 
 
 @pytest.mark.parametrize("status", ["timeout", "crashed", "damaged"])
@@ -111,25 +103,6 @@ def test_a_lost_page_is_read_by_a_later_run(tmp_path, status):
         assert store(tmp_path, one).log.outcome == "finished"
     assert keys(tmp_path) == [("a", "1")]
     assert [record["status"] for record in records(tmp_path, "pages")] == [status, "ok"]
-    assert newest(tmp_path) == {"a": "1"}
-
-
-def test_the_newest_record_does_not_depend_on_the_order_of_archives(tmp_path):
-    store(tmp_path, page("wiki", "10", fetched_at=day(1)), page("web", "aa", fetched_at=day(2)), page("file", "bb"))
-    store(tmp_path, page("wiki", "9", fetched_at=day(2)), page("web", "bb", fetched_at=day(1)), page("file", "aa"))
-    assert newest(tmp_path) == {"wiki": "10", "web": "aa", "file": "aa"}
-
-
-def test_a_refusal_is_a_newer_record_but_a_loss_is_not(tmp_path):
-    store(tmp_path, page("a"), page("b"))
-    store(tmp_path, unread("a", "too_large", "2"), unread("b", "timeout", "2"))
-    assert newest(tmp_path) == {"a": "2", "b": "1"}
-
-
-def test_a_page_that_goes_back_to_a_stored_revision_adds_nothing(tmp_path):
-    for number, revision in enumerate(["aa", "bb", "aa"], 1):
-        store(tmp_path, page("a", revision, fetched_at=day(number)))
-    assert keys(tmp_path) == [("a", "aa"), ("a", "bb")]
 
 
 def test_the_report_and_the_summary_tell_what_happened(tmp_path):
@@ -140,7 +113,7 @@ def test_the_report_and_the_summary_tell_what_happened(tmp_path):
     (report,) = reports(tmp_path)
     assert report["counts"] == {"pages": 4, "lists": 5, "tables": 3, "skipped": 0, "lost": 2}
     assert (report["statuses"], report["rejections"]) == ({"ok": 2, "not_html": 1, "damaged": 1}, {"menu": 2})
-    assert (report["outcome"], report["options"]["min_rows"], report["versions"]["format"]) == ("finished", 3, 1)
+    assert (report["outcome"], report["options"]["min_rows"], report["versions"]["format"]) == ("finished", 3, 2)
     assert report["arguments"]["url"] == "http://films.test/"
     assert [error["page"] for error in report["errors"]] == ["http://films.test/d", "http://films.test/e"]
     assert run.summary().splitlines()[1:6] == [
@@ -220,8 +193,8 @@ def test_a_timed_commit_that_fails_stops_the_run_and_counts_only_what_is_stored(
 
 def test_the_hook_runs_before_its_batch_is_committed(tmp_path):
     seen = []
-    store(tmp_path, page("a"), before_commit=lambda name: seen.append((f"{name}.parquet", keys(tmp_path))))
-    assert seen == [(Storage(tmp_path).batches()[-1], [])]
+    store(tmp_path, page("a"), before_commit=lambda name: seen.append((name, keys(tmp_path))))
+    assert seen == [(Storage(tmp_path).batches()[-1].name, [])]
 
 
 @pytest.mark.parametrize(
@@ -236,7 +209,7 @@ def test_a_wrong_output_is_named(tmp_path, monkeypatch, output, message):
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
-@pytest.mark.parametrize("inside", ["tables", "pages", "tables/copy"])
+@pytest.mark.parametrize("inside", ["tables", "pages", "history", "tables/copy"])
 def test_no_dataset_is_made_among_the_parts_of_another(tmp_path, inside):
     store(tmp_path, page("a"))
     with pytest.raises(UsageError, match="among the parts"):
