@@ -38,7 +38,7 @@ from listcrawl.terminal import say
 )
 @extraction_options()
 def command(**arguments: Any) -> None:
-    """Add the tables of HTML folders, TREC bundles, WARC and ARC files, Enterprise dumps and ZIM files to a dataset.
+    """Add the tables of folders, archives (TREC, WARC, dumps, ZIM, zip and others) and lists of URLs to a dataset.
 
     Pages that the dataset has are skipped, so the same command carries on after any interruption.
     """

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
+from listcrawl.collect.gaps import InputGaps
 from listcrawl.collect.plan import plan_jobs
 from listcrawl.collect.pool import LocalPool, Pool, default_page_timeout, searches_wikimedia, worker_count
 from listcrawl.collect.stopping import Stopping
@@ -16,7 +17,7 @@ from listcrawl.dataset import MAX_LOST
 from listcrawl.dataset.records import PageEntry
 from listcrawl.dataset.run import Run, outcome_of
 from listcrawl.search import open_lookups
-from listcrawl.sources import file_size, find_files, require_pages
+from listcrawl.sources import file_size, find_files, is_url_list, require_pages
 
 OnProgress = Callable[[float | None, int, int], None]
 """Told the share of the input that is done (None if its size is unknown), the pages read and the tables stored."""
@@ -48,13 +49,18 @@ def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run
         client = stack.enter_context(_connect(asked.scheduler)) if asked.scheduler else None
         stopping = stack.enter_context(Stopping())
         run = Run(asked.output, "collect", _arguments(asked), asked.options, max_lost=asked.max_lost)
+        gaps = InputGaps()
         error: BaseException | None = None
         try:
             pool = stack.enter_context(_pool(asked, lookups, run, client))
-            _store_all(files, pool, run, stopping, on_progress)
+            _store_all(files, pool, run, gaps, stopping, on_progress)
+            if gaps.failure:
+                raise ListcrawlError(gaps.failure)
         except BaseException as raised:
             error = raised
         stopping.hold()
+        for warning in gaps.warnings:
+            run.warn(warning)
         run.close(*outcome_of(error))
         if error and not isinstance(error, ListcrawlError | OSError | KeyboardInterrupt):
             raise error
@@ -62,21 +68,33 @@ def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run
 
 
 def _store_all(
-    files: list[str], pool: Pool[PageEntry | None], run: Run, stopping: Stopping, on_progress: OnProgress
+    files: list[str],
+    pool: Pool[PageEntry | None],
+    run: Run,
+    gaps: InputGaps,
+    stopping: Stopping,
+    on_progress: OnProgress,
 ) -> None:
-    sizes = [file_size(path) for path in files]
+    # A file of no known size is read by the run itself, so a list of URLs is fetched at one pace.
+    sizes = [0 if is_url_list(path) else file_size(path) for path in files]
     total, done = sum(sizes), 0
     for entries, progress in pool.do(plan_jobs(files, sizes, pool.workers, pool.shares_files)):
         with stopping.held():
             run.check()
             for entry in entries:
-                if entry is None:
-                    run.skip()
-                else:
-                    run.add(entry)
+                _store(entry, run, gaps)
         done += progress
         # Readers run ahead of their pages, so only the end of the work says that all is done.
         on_progress(min(done / total, 0.99) if total else None, run.log.pages_seen, run.log.stored.tables)
+
+
+def _store(entry: PageEntry | None, run: Run, gaps: InputGaps) -> None:
+    if entry is None:
+        run.skip()
+    elif entry.page["status"] == "unfetched":
+        run.lose(url := entry.page["url"], (entry.detail or "").removeprefix(f"{url}: "))
+    elif not gaps.note(entry.page["status"], entry.detail):
+        run.add(entry)
 
 
 def _pool(asked: Collection, lookups: Lookups, run: Run, client: Any) -> Pool[PageEntry | None]:

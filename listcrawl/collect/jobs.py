@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 from listcrawl.core.model import Page, Status
@@ -11,6 +12,8 @@ Result_co = TypeVar("Result_co", covariant=True)
 
 _JOB_BYTES = 1024 * 1024
 _JOB_ITEMS = 64
+# Pages that come slowly, as from a network, are not held back for a full job.
+_JOB_SECONDS = 2.0
 
 
 class Task(Protocol[Result_co]):
@@ -47,7 +50,7 @@ class Job:
             from listcrawl.sources import read_file
 
             for path in self.files:
-                yield from read_file(path)
+                yield from read_file(path, skipped=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +63,14 @@ class Reply(Generic[Result]):
 
 def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Iterator[Job]:
     """The pages in jobs that are worth a trip to a worker. `progress` gives the bytes read since it was last asked."""
-    job = Job()
+    job, began = Job(), monotonic()
     for page in pages:
         job.pages.append(page)
         job.size += len(page.body)
-        if job.is_full:
+        if job.is_full or monotonic() - began > _JOB_SECONDS:
             job.progress = progress()
             yield job
-            job = Job()
+            job, began = Job(), monotonic()
     if job.pages:
         job.progress = progress()
         yield job

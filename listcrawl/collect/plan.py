@@ -55,4 +55,5 @@ def _dealt_jobs(files: Iterable[tuple[str, int, bool]]) -> Iterator[Job]:
         advances.clear()
         return total
 
-    return page_jobs((page for path, _, _ in files for page in read_file(path, advances.append)), progress)
+    pages = (page for path, _, _ in files for page in read_file(path, advances.append, skipped=True, fetch=True))
+    return page_jobs(pages, progress)

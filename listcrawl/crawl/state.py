@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 
 from listcrawl.collect.blas import one_blas_thread
+from listcrawl.collect.gaps import InputGaps
 from listcrawl.core.model import Extraction
 from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.text.plurals import counted
@@ -49,6 +50,7 @@ class Crawl:
         self.tables = self.pages = self.skipped = self.lost = 0
         self.share_of_input = 0.0
         """How much of its input the spider is done with, if it can tell."""
+        self.gaps = InputGaps()
         self.outcome: Outcome = "running"
         self.failure: str | None = None
         self.misused = False
@@ -145,6 +147,10 @@ class Crawl:
         if self.outcome != "running":
             return
         self._while_open.close()
+        for warning in self.gaps.warnings:
+            self.warn(warning)
+        if reason != "shutdown":
+            self.failure = self.failure or self.gaps.failure
         self.outcome = "failed" if self.failure else "interrupted" if reason == "shutdown" else "finished"
         if self.run:
             self.outcome = self.run.close(self.outcome, self.failure)

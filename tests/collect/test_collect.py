@@ -1,3 +1,4 @@
+import gzip
 import os
 import pty
 import re
@@ -23,6 +24,7 @@ from tests.collect.samples import (
     wait_until,
     worker_at,
 )
+from tests.crawl.server import Server
 from tests.dataset.samples import count_in_every_reader, records, reports
 
 
@@ -211,6 +213,35 @@ def test_pages_piped_in_under_one_name_are_not_revisions_of_one_page(tmp_path):
             process.communicate(html(number), timeout=240)
 
     assert len({page["page_id"] for page in records(tmp_path, "pages")}) == 2
+
+
+def test_corrupt_data_fails_the_run_skipped_files_are_named_and_a_repaired_file_is_read(tmp_path, output):
+    folder = tmp_path / "in"
+    packed = gzip.compress(bundle(folder / "a", range(5)).read_bytes())
+    (folder / "a").write_bytes(packed[:-8] + bytes(4) + packed[-4:])
+    bundle(folder / "b", range(5, 15))
+    for number in range(12):
+        (folder / f"paper{number:02d}.pdf").write_bytes(b"%PDF-1.4" + bytes(1000))
+    status, messages = collect(folder, "--output", output)
+
+    assert (status, len(records(output)), list(unread_pages(output).values())) == (1, 10, ["damaged"])
+    assert re.search(r"skipped 12 files: in/paper00.pdf.*paper09.pdf.*; and 2 more", messages)
+    assert re.match(r"listcrawl: in/a.*corrupt.*the rest was read", messages.splitlines()[-1])
+    (folder / "a").write_bytes(packed)
+    assert (collect(folder, "--output", output)[0], len(records(output))) == (0, 15)
+
+
+def test_a_list_of_urls_keeps_one_pace_over_all_workers(tmp_path, output):
+    with Server() as site:
+        site.routes = {f"/{number}": html(number) for number in range(4)}
+        site.routes["/robots.txt"] = "User-agent: *\nDisallow: /3\nCrawl-delay: 0.2"
+        (tmp_path / "urls.txt").write_text("".join(f"{site.url}/{number}\n" for number in range(4)))
+        inputs = tmp_path / "urls.txt", bundle(tmp_path / "more", range(10, 20))
+        status, messages = collect(*inputs, "--output", output, "--workers", 2, env={"no_proxy": "*"})
+
+    assert (status, len(records(output, "pages")), sorted(site.paths())) == (0, 13, ["/0", "/1", "/2", "/robots.txt"])
+    assert site.visits[-1].at - site.visits[0].at >= 0.6
+    assert f"{site.url}/3: robots.txt forbids it" in messages and "1 unfetched" in messages
 
 
 def test_a_file_of_another_kind_fails_alone_and_is_counted_among_pages(tmp_path):

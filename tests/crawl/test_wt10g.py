@@ -54,6 +54,16 @@ def test_a_truncated_bundle_is_named_and_the_rest_is_read(crawl, output, corpus)
     assert {f"WTX-{number}" for number in [*range(10), *range(20, 40)]} <= {page["doc_id"] for page in output.pages}
 
 
+def test_a_failed_checksum_fails_the_crawl_at_its_end_and_a_skipped_file_is_named(crawl, output, corpus):
+    bundle = corpus / "WTX000" / "B01.gz"
+    bundle.write_bytes(bundle.read_bytes()[:-1] + b"!")
+    (corpus / "paper.pdf").write_bytes(b"%PDF-1.4" + bytes(1000))
+    said = crawl("wt10g", path=corpus, LISTCRAWL_WORKERS=1, status=1)
+
+    assert "B01.gz" in said.splitlines()[-1] and "skipped 1 file: corpus/paper.pdf" in said
+    assert (len(output.tables), len(output.pages)) == (30, 31)
+
+
 def test_a_slow_pipeline_holds_the_reading_back(crawl, corpus, tmp_path):
     (tmp_path / "slow.py").write_text(
         "import asyncio, gc\n"

@@ -56,17 +56,24 @@ class Wt10gSpider(PageSpider):
                 while extraction := await crawl.unless_ending(self._next(results)):
                     # Reading runs ahead of the workers, by as much as a small input's whole size.
                     crawl.share_of_input = self._share_read * (crawl.pages + crawl.skipped) / self._pages_read
-                    if not crawl.skip_if_stored(extraction.page.page_id, extraction.page.revision, read=True):
+                    if self._is_wanted(extraction):
                         yield PageItem(None, extraction, stages)
         except (ListcrawlError, OSError) as error:
             crawl.fail(str(error))
+
+    def _is_wanted(self, extraction: Extraction) -> bool:
+        """A worker gives only the identity of a page that is known. The write pipeline decides on any other."""
+        crawl = self.crawl
+        if crawl.gaps.note(extraction.status, extraction.detail):
+            return False
+        return not crawl.skip_if_stored(extraction.page.page_id, extraction.page.revision, read=True)
 
     def _next(self, results: Iterator[Extraction]) -> Awaitable[Extraction | None]:
         # A pipe may never answer, and the process must not wait for it to exit.
         return asyncio.wrap_future(in_background(lambda: next(results, None), daemon=self._is_piped))
 
     def _new_pages(self) -> Iterator[Page]:
-        pages = random_walk(self.path, self.seed) if self.order == "random" else self._in_order()
+        pages = random_walk(self.path, self.seed, skipped=True) if self.order == "random" else self._in_order()
         for page in takewhile(lambda _: not self.crawl.ending, pages):
             self._pages_read += 1
             if not self.crawl.skip_if_stored(*identify(page), read=True):
@@ -79,7 +86,7 @@ class Wt10gSpider(PageSpider):
             self._share_read += size / total
 
         for file in self._files:
-            yield from read_file(file, advance)
+            yield from read_file(file, advance, skipped=True)
 
     def _leading_stages(self) -> tuple[Stage, ...]:
         """Any other pipeline, a subclass of ours too, must see the page as it would with no workers."""
