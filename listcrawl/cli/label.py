@@ -65,6 +65,9 @@ def _label_file(
     data = read_data(path, delimiter)
     if _seems_headed(data.columns):
         say(f"the first row of {path} looks like a header, and is read as data; remove it for right names and types")
+    for number, cells in enumerate(data.columns, 1):
+        if _seems_serial_dates(cells):
+            say(f"column {number} of {path} is read as numbers; if it holds a spreadsheet's dates, save them as dates")
     submitted = read_queries(queries) if queries else ()
     labeller = labeller_named(options.labeller, open_lookups(options).search)
     labelled = label_data(data.columns, source_pages(pages), submitted, labeller)
@@ -85,6 +88,12 @@ def _seems_headed(columns: list[list[str | None]]) -> bool:
     """Whether most cells of the first row are usual names of columns, and come only there."""
     headers = sum(bool(first and rest and names_for(first) and first not in rest) for first, *rest in columns)
     return headers > max(len(columns) / 2, 1)
+
+
+def _seems_serial_dates(cells: list[str | None]) -> bool:
+    """Spreadsheets count days from 1900, which puts the years 1990 to 2040 in this range."""
+    days = [int(cell) if len(cell) == 5 and cell.isdecimal() else 0 for cell in cells if cell]
+    return bool(days) and all(32874 <= day <= 51500 for day in days)
 
 
 def _described(number: int, column: Column, cells: list[str | None]) -> list[object]:

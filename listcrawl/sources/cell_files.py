@@ -1,13 +1,22 @@
 """Reads what `listcrawl label` is given: a CSV, TSV or Parquet file with no header, and form queries."""
 
 import json
+import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import FormQuery
 from listcrawl.core.values.types import ColumnType
-from listcrawl.sources.delimited import cell_of, parse_rows, text_of_file
+from listcrawl.sources.delimited import Cells, cell_of, parse_rows, text_of_file
+
+
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totais|sum|soma|suma|summe|gesamt|итого|合計|合计):?", re.IGNORECASE)
+_POINTED = re.compile(r"-?\d+\.\d{1,2}")
+_GROUPED = re.compile(r"-?\d{1,3}(?:,\d{3})*")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d{1,2}")
+_WHOLE = re.compile(r"-?\d+\.0")
 
 
 class AnonymousData(NamedTuple):
@@ -23,7 +32,7 @@ def read_data(path: str, delimiter: str | None = None) -> AnonymousData:
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content):
         data = _read_parquet(path, content)
     else:
-        columns = [list(column) for column in zip(*parse_rows(path, content, delimiter), strict=True)]
+        columns = _columns(parse_rows(path, content, delimiter))
         data = AnonymousData(columns, [None] * len(columns))
     if not any(map(any, data.columns)):
         raise ListcrawlError(f"{path} holds no data")
@@ -41,6 +50,30 @@ def read_queries(path: str) -> tuple[FormQuery, ...]:
         if all(type(term) in (str, int, float) for terms in listed.values() for term in terms):
             return tuple(FormQuery(label, tuple(map(str, terms))) for label, terms in listed.items())
     raise ListcrawlError(f'{path} must map each form field to its terms, as in {{"Author": ["Machado", "Austen"]}}')
+
+
+def _columns(rows: list[Cells]) -> list[Cells]:
+    """Without a last row of totals, which is no record."""
+    if len(rows) > 2 and _TOTAL.fullmatch(next(filter(None, rows[-1]))):
+        rows = rows[:-1]
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    has_points = any(_all_match(_POINTED, column) for column in columns)
+    return [_plain_numbers(column, has_points) for column in columns]
+
+
+def _plain_numbers(column: Cells, has_points: bool) -> Cells:
+    """Undoes what exports do to numbers. A comma groups thousands where the file's decimals have a point."""
+    if _all_match(_EXPONENT, column):
+        return [cell and f"{Decimal(cell).normalize():f}" for cell in column]
+    if _all_match(_WHOLE, column):
+        return [cell and cell.removesuffix(".0") for cell in column]
+    if has_points and _all_match(_GROUPED, column):
+        return [cell and cell.replace(",", "") for cell in column]
+    return column
+
+
+def _all_match(pattern: re.Pattern[str], column: Cells) -> bool:
+    return any(column) and all(pattern.fullmatch(cell) for cell in column if cell)
 
 
 def _read_parquet(path: str, content: bytes) -> AnonymousData:

@@ -7,9 +7,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from zlib_ng import zlib_ng
+
 from listcrawl.core.errors import ListcrawlError, PageRefusedError
 from listcrawl.core.find.decode import is_binary
-from listcrawl.core.hashing import digest, digest_bytes
+from listcrawl.core.hashing import digest
 from listcrawl.core.identity import key_id
 from listcrawl.core.model import Page
 from listcrawl.sources.files import (
@@ -158,7 +160,7 @@ def _with_other_ids(page: Page, path: str, origin: Origin) -> Page:
     within = page.key.removeprefix(origin.key)
     return replace(
         page,
-        alias=digest("file", path_below_input(path), within, digest_bytes(page.body)),
+        alias=digest("file", path_below_input(path), within, str(len(page.body)), str(zlib_ng.crc32(page.body))),
         former_id=None if path == origin.location else key_id(storable(path) + within),
     )
 

@@ -90,6 +90,24 @@ def test_the_delimiter_is_told_from_punctuation(tmp_path, text, first_row):
     assert [column[0] for column in read_data(str(tmp_path / "data")).columns] == first_row
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Douro,14.5,1250\nDão,12.5,980\nTotal,27,2230\n",
+        'Douro,14.5,"1,250"\nDão,12.5,980\n',
+        "Douro,1.45E+01,1250.0\nDão,1.25E+01,980.0\n",
+    ],
+)
+def test_numbers_read_the_same_however_they_were_exported(tmp_path, text):
+    (tmp_path / "data").write_text(text, "utf-8")
+    assert read_data(str(tmp_path / "data")).columns == [["Douro", "Dão"], ["14.5", "12.5"], ["1250", "980"]]
+
+
+def test_numbers_that_may_be_dates_are_pointed_out(tmp_path):
+    (tmp_path / "data").write_text("Douro,43538\nMinho,44160\n")
+    assert "column 2" in run(tmp_path / "data").stderr
+
+
 def test_a_file_in_doubt_needs_its_delimiter(tmp_path):
     (tmp_path / "data").write_text("Lima,Ana;1994\nReis,Rui;1998\n")
     with pytest.raises(ListcrawlError, match="parted by ';' or ',': give --delimiter"):
