@@ -11,7 +11,6 @@ from listcrawl.core.model import FormQuery
 from listcrawl.core.values.types import ColumnType
 from listcrawl.sources.delimited import Cells, cell_of, parse_rows, text_of_file
 
-
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totais|sum|soma|suma|summe|gesamt|итого|合計|合计):?", re.IGNORECASE)
 _POINTED = re.compile(r"-?\d+\.\d{1,2}")
 _GROUPED = re.compile(r"-?\d{1,3}(?:,\d{3})*")
