@@ -10,6 +10,6 @@ class Course(NamedTuple):
     """How much of the data that is far from the gold set each epoch has."""
 
 
-BASE = Course(48, 0.005)
-FOLD = Course(8, 0.003, 0.3)
-RELEASE = Course(14, 0.003, 0.7)
+BASE = Course(56, 0.0045)
+FOLD = Course(7, 0.0025, 0.3)
+RELEASE = Course(16, 0.003, 0.6)
