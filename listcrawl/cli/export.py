@@ -15,17 +15,18 @@ from listcrawl.dataset.snapshot import again_if_replaced
 from listcrawl.terminal import say
 
 if TYPE_CHECKING:
+    from listcrawl.export.layout import Exported
     from listcrawl.query.filters import Filters
 
 _SECONDS_BETWEEN_LINES = 5.0
 
 
-@click.command("export", short_help="Write a dataset's tables as Parquet, CSV, Excel or JSON Lines.")
+@click.command("export", short_help="Write a dataset's tables as files, or as a corpus to publish.")
 @click.argument("dataset")
 @click.argument("output", metavar="OUT")
 @click.option(
     "--format",
-    type=click.Choice(["parquet", "csv", "xlsx", "jsonl"]),
+    type=click.Choice(["parquet", "csv", "xlsx", "jsonl", "huggingface"]),
     help="The files' format.  [default: the ending of OUT, or csv]",
 )
 @click.option(
@@ -36,17 +37,20 @@ _SECONDS_BETWEEN_LINES = 5.0
     "--join-siblings", is_flag=True, help="Join sibling lists of one shape, with their heading or parent row."
 )
 @click.option("--records", is_flag=True, help="Turn each list of `key: value` rows into one row, with a column a key.")
+@click.option("--licensed-only", is_flag=True, help="Leave out the tables that have no known licence.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier export at OUT.")
 @again_if_replaced
 def command(dataset: str, query: str | None, filters: Filters, all_revisions: bool, **choices: Any) -> None:
-    """Write each list of DATASET as an ordinary table, with named, typed columns, its source and its licence.
+    """Write each table of DATASET as an ordinary one, with named, typed columns, its source and its licence.
 
     OUT becomes a folder with a file for each table, and index.json to list them. If OUT ends in .xlsx or .jsonl, it
-    becomes one file.
+    becomes one file. The format huggingface makes a folder that `datasets.load_dataset` opens, with splits, no table
+    twice and a dataset card. Nothing is uploaded.
 
     \b
       listcrawl export output tables --format parquet
       listcrawl export output films.xlsx --query "select * from filmography" --join-siblings
+      listcrawl export output corpus --format huggingface --licensed-only
     """
     from listcrawl.dataset.reader import open_dataset
     from listcrawl.export import Export, export
@@ -58,8 +62,19 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     if exported.cut_cells:
         say(f"{counted(exported.cut_cells, 'text')} had to be cut to the 32,767 characters of an Excel cell.")
     say(f"Exported {counted(exported.tables, 'table')} with {counted(exported.rows, 'row')} to {request.output}.")
+    _say_more(exported)
     if request.output.lower().endswith((".csv", ".parquet")) and Path(request.output).is_dir():
         say(f"{request.output} is a folder with a file for each table; `listcrawl query --format csv` gives one CSV.")
+
+
+def _say_more(exported: Exported) -> None:
+    left_out = [counted(exported.repeats, "duplicate")] if exported.repeats else []
+    left_out += [f"{counted(exported.unlicensed, 'table')} with no known licence"] if exported.unlicensed else []
+    if left_out:
+        say(f"Left out {' and '.join(left_out)}.")
+    if exported.splits:
+        splits = ", ".join(f"{exported.splits.get(name, 0):,} {name}" for name in ("train", "validation", "test"))
+        say(f"Splits: {splits}. Read the licences in its README.md before you publish it.")
 
 
 class _Progress:
@@ -69,4 +84,4 @@ class _Progress:
     def update(self, done: int, total: int) -> None:
         if time.monotonic() - self._last_line_at >= _SECONDS_BETWEEN_LINES:
             self._last_line_at = time.monotonic()
-            say(f"{done:,} of {counted(total, 'list')} exported")
+            say(f"{done:,} of {counted(total, 'table')} exported")

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from listcrawl.dataset.summary import Counts, Summary
 
 _RUNS = 5
-_EXAMPLES = 5
+_EXAMPLES = """
+    SELECT table_id, page_title, section[-1], form, array_to_string(list_transform(columns, lambda c: c.name), ', ')
+    FROM (FROM tables LIMIT 500) ORDER BY confidence DESC NULLS LAST, table_id LIMIT 5
+"""
 _PER_LINE = 12
 _JSON_FIELDS = (
     "runs",
@@ -30,6 +33,7 @@ _JSON_FIELDS = (
     "rows",
     "statuses",
     "languages",
+    "forms",
     "rejections",
     "columns",
     "sections",
@@ -61,24 +65,29 @@ def _show_dataset(dataset: Dataset, form: str) -> None:
         fields = {name: value for name, value in asdict(summary).items() if name in _JSON_FIELDS}
         print(json_for_terminal(json.dumps(fields, ensure_ascii=False)), file=data_output())
     else:
+        # All is read before anything is printed, since the reading may have to start over.
+        examples = dataset.fetch(_EXAMPLES)
         _print_counts(dataset, summary)
         _print_runs(summary.runs)
-        _print_examples(dataset)
+        _print_examples(dataset.location, examples)
     if not summary.tables:
         say(dataset.explain_emptiness())
 
 
 def _print_counts(dataset: Dataset, summary: Summary) -> None:
     earlier = f" ({summary.earlier_tables:,} more in earlier revisions)" if summary.earlier_tables else ""
-    unread = {status: count for status, count in summary.statuses.items() if status != "ok"}
+    unread = {status: count for status, count in summary.statuses.items() if status not in ("ok", "truncated")}
+    remarks = [f"cut short: {cut:,}"] if (cut := summary.statuses.get("truncated")) else []
+    remarks += [f"not read: {_listed(unread)}"] if unread else []
     rejected = sum(summary.rejections.values())
     _print_facts(
         {
             "Dataset": dataset.location,
             "Runs": f"{len(summary.runs):,}",
-            "Pages": f"{summary.pages:,}" + (f" (not read: {_listed(unread)})" if unread else ""),
+            "Pages": f"{summary.pages:,}" + (f" ({'; '.join(remarks)})" if remarks else ""),
             "Tables": f"{summary.tables:,}, with {counted(summary.rows, 'row')}{earlier}",
             "Languages": _listed(summary.languages),
+            "Forms": _listed(summary.forms),
             "Rejections": rejected
             and f"{rejected:,} of {counted(summary.lists, 'list')}: {_listed(summary.rejections)}",
             "Columns": _listed(summary.columns),
@@ -95,14 +104,11 @@ def _print_runs(runs: list[dict[str, Any]]) -> None:
         print_rows([header, *names], [[run["run_id"], *(run[name] for name in names)] for run in runs[-_RUNS:]])
 
 
-def _print_examples(dataset: Dataset) -> None:
-    if examples := dataset.fetch(f"""
-        SELECT table_id, page_title, section[-1], array_to_string(list_transform(columns, lambda c: c.name), ', ')
-        FROM (FROM tables LIMIT 500) ORDER BY confidence DESC NULLS LAST, table_id LIMIT {_EXAMPLES}
-    """):
+def _print_examples(location: str, examples: list[tuple[Any, ...]]) -> None:
+    if examples:
         print_line()
-        print_rows(["some tables", "page", "section", "columns"], examples)
-        say(f"To see one: listcrawl show {dataset.location} {examples[0][0]}")
+        print_rows(["some tables", "page", "section", "form", "columns"], examples)
+        say(f"To see one: listcrawl show {location} {examples[0][0]}")
 
 
 def _show_table(record: Record, is_current: bool, form: str) -> None:
@@ -123,10 +129,13 @@ def _print_table(record: Record) -> None:
             "Section": " > ".join(record["section"]),
             "Under": record["parent"],
             "Lead-in": record["lead_in"],
+            "Form": record["form"],
+            "Selector": record["selector"],
             "Source": record["url"] or record["source"],
             "Revision": record["revision"],
             "Language": record["language"],
             "Licence": record["license"],
+            "Extra": ", ".join(f"{name}={value}" for name, value in (record["extra"] or {}).items()),
             "Split by": record["segmenter"] + confidence,
         }
     )
@@ -136,11 +145,18 @@ def _print_table(record: Record) -> None:
         header, rows = ["#", *header], [[number, *row] for number, row in zip(record["positions"], rows, strict=True)]
     print_rows(header, rows)
     print_line()
-    facts = ["concept", "type", "evidence"]
-    print_rows(
-        ["column", *facts, "confidence"],
-        [[c["name"], *(c[fact] for fact in facts), f"{c['confidence'] or 0:.2f}"] for c in record["columns"]],
-    )
+    _print_columns(record["columns"], record["context_columns"])
+
+
+def _print_columns(columns: list[dict[str, Any]], context: int) -> None:
+    facts = {
+        "column": [column["name"] for column in columns],
+        **{name: [column[name] for column in columns] for name in ("concept", "type", "unit", "evidence")},
+        "confidence": [f"{column['confidence'] or 0:.2f}" for column in columns],
+        "context": ["yes" if at < context else None for at in range(len(columns))],
+    }
+    shown = {name: values for name, values in facts.items() if any(values)}
+    print_rows(list(shown), list(zip(*shown.values(), strict=True)))
 
 
 def _print_facts(facts: dict[str, Any]) -> None:

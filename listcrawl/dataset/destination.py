@@ -34,7 +34,7 @@ def staged_file(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def staged_folder(target: Path, is_stale: Callable[[str], object]) -> Iterator[Path]:
+def staged_folder(target: Path, is_stale: Callable[[Path], bool]) -> Iterator[Path]:
     """A folder to write in. When the block ends well its files become the target's, and the stale ones there go."""
     exists = target.is_dir()
     # A folder that exists may be a mount point, or some shell's working folder, so it is filled and not replaced.
@@ -43,8 +43,8 @@ def staged_folder(target: Path, is_stale: Callable[[str], object]) -> Iterator[P
         if not exists:
             staging.rename(target)
             return
-        for name in filter(is_stale, os.listdir(target)):  # noqa: PTH208
-            (target / name).unlink()
+        for path in list(filter(is_stale, target.iterdir())):
+            path.unlink()
         for name in os.listdir(staging):  # noqa: PTH208
             (staging / name).replace(target / name)
 

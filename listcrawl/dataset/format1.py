@@ -69,8 +69,13 @@ class _Upgrade:
 
     def _tables(self, records: pa.RecordBatch) -> pa.RecordBatch:
         licenses = [text and self._spdx(text) for text in records["license"].to_pylist()]
-        new = {"form": ["list"] * len(records), "context_columns": [0] * len(records), "license": licenses}
-        return _with(records, TABLES, source=self._sources(records), columns=_with_units(records["columns"]), **new)
+        new: dict[str, Any] = {
+            "form": ["list"] * len(records),
+            "context_columns": [0] * len(records),
+            "license": licenses,
+        }
+        new |= {"columns": _with_units(records["columns"]), "links": _without_files(records["links"])}
+        return _with(records, TABLES, source=self._sources(records), **new)
 
     def _pages(self, records: pa.RecordBatch, sequences: Any) -> pa.RecordBatch:
         articles = rows_of(records, "url", "revision")
@@ -102,3 +107,11 @@ def _with_units(columns: pa.ListArray) -> pa.ListArray:
     fields = [*columns.values.flatten(), pa.nulls(len(columns.values), pa.string())]
     header = pa.StructArray.from_arrays(fields, fields=list(TABLES.field("columns").type.value_type))
     return pa.ListArray.from_arrays(columns.offsets, header)
+
+
+def _without_files(links: pa.ListArray) -> pa.ListArray:
+    import pyarrow.compute as pc
+
+    targets = links.values.values
+    targets = pc.if_else(pc.match_substring_regex(targets, r"(?i)^(?:file:|[a-z]:[\\/])"), None, targets)
+    return pa.ListArray.from_arrays(links.offsets, pa.ListArray.from_arrays(links.values.offsets, targets))

@@ -28,6 +28,7 @@ class Summary:
     """Tables of earlier revisions, which the other figures leave out."""
     statuses: Counts
     languages: Counts
+    forms: Counts
     rejections: Counts
     columns: Counts
     concepts: Counts
@@ -42,7 +43,7 @@ class Summary:
 def summarize(dataset: Dataset) -> Summary:
     dataset.connection.execute("""
         CREATE TEMP TABLE outline AS
-        SELECT language, section[-1] AS heading, confidence, len(offsets) AS height FROM tables;
+        SELECT language, form, section[-1] AS heading, confidence, len(offsets) AS height FROM tables;
         CREATE TEMP TABLE headers AS
         SELECT c.name, c.concept, c.evidence, count(*) AS columns
         FROM (SELECT unnest(columns) AS c FROM tables) GROUP BY ALL
@@ -59,6 +60,7 @@ def summarize(dataset: Dataset) -> Summary:
         earlier_tables=dataset.count_earlier_tables(),
         statuses=_counts(dataset, "status", "pages"),
         languages=_counts(dataset, "coalesce(language, 'unknown')", "outline"),
+        forms=_counts(dataset, "form", "outline"),
         rejections=_counts(dataset, "reason", rejections, weight='"count"'),
         columns=_counts(dataset, "name", "headers", "columns", limit=_COMMONEST),
         concepts=_counts(dataset, "concept", "headers", "columns"),

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,11 @@ from listcrawl.export.files import json_lines, write_csv, write_jsonl, write_par
 from listcrawl.export.wide import WideTable
 
 INDEX = "index.json"
-EXPORTED_NAME = re.compile(r"index\.json|[0-9a-f]{24}\.(?:parquet|csv|jsonl)|tables-[0-9]{4,}\.xlsx")
+CARD = "README.md"
+CARD_MARK = "<!-- Made by `listcrawl export`, whose --overwrite replaces this file as long as it has this line. -->"
+EXPORTED_NAME = re.compile(
+    r"index\.json|[0-9a-f]{24}\.(?:parquet|csv|jsonl)|tables-[0-9]{4,}\.xlsx|(?:train|validation|test)-[0-9]{5}\.parquet"
+)
 TABLES_PER_WORKBOOK = 250
 CELLS_PER_WORKBOOK = 500_000
 MAX_TABLES_IN_ONE_WORKBOOK = 5000
@@ -34,12 +38,23 @@ class Exported:
     rows: int = 0
     cut_cells: int = 0
     """Texts that were too long for Excel."""
+    unlicensed: int = 0
+    repeats: int = 0
+    """The tables that were left out for want of a known licence, and as copies of another."""
+    splits: Mapping[str, int] = field(default_factory=dict)
 
     def counting(self, tables: Iterable[WideTable]) -> Iterator[WideTable]:
         for table in tables:
             self.tables += 1
             self.rows += table.height
             yield table
+
+
+def is_exported(path: Path) -> bool:
+    """Whether an export made this file, and so may replace it."""
+    if path.name == CARD:
+        return path.is_file() and CARD_MARK.encode() in path.read_bytes()
+    return bool(EXPORTED_NAME.fullmatch(path.name))
 
 
 def write_folder(tables: Iterable[WideTable], file_format: str, folder: Path, exported: Exported) -> None:

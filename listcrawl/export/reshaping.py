@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, groupby
 
@@ -74,7 +75,7 @@ def _joined(siblings: list[WideTable]) -> WideTable:
     origins = [table.first["parent"] if nested else next(reversed(table.section), None) for table in siblings]
     texts = [origin for origin, table in zip(origins, siblings, strict=True) for _ in range(table.height)]
     if any(origins):
-        columns.insert(0, WideColumn("parent" if nested else "section", None, "string", texts, texts, added=True))
+        columns.insert(0, replace(WideColumn.ours("parent" if nested else "section", texts), is_context=True))
     section = siblings[0].section
     return WideTable(records, columns, section if nested or len(set(origins)) == 1 else section[:-1])
 
@@ -83,11 +84,13 @@ def _joined_column(parts: Sequence[WideColumn], language: str | None) -> WideCol
     first, texts = parts[0], list(chain.from_iterable(part.texts for part in parts))
     values = list(chain.from_iterable(part.values for part in parts))
     types = {part.type for part in parts if any(part.texts)}
-    if types == {"integer", "decimal"}:
+    units = {part.unit for part in parts if any(part.texts)}
+    if types == {"integer", "decimal"} and len(units) == 1:
         types, values = {"decimal"}, [Decimal(value) if isinstance(value, int) else value for value in values]
-    elif len(types) != 1:
-        types, values = {"string"}, list(texts)
-    return WideColumn(_shared_name(parts, language), first.concept, types.pop(), texts, values, first.added)
+    elif len(types) != 1 or len(units) != 1:
+        types, units, values = {"string"}, {None}, list(texts)
+    name = _shared_name(parts, language)
+    return replace(first, name=name, type=types.pop(), texts=texts, values=values, unit=units.pop())
 
 
 def _shared_name(parts: Sequence[WideColumn], language: str | None) -> str:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from listcrawl.core.text.headers import unique_names
-from listcrawl.core.values.types import Value, convert_cells
+from listcrawl.core.values.types import Value, convert_cells, unit_of
 from listcrawl.dataset.records import Record
 
 FIELDS = (
     *("table_id", "page_id", "revision", "url", "page_title", "language", "license", "source"),
     *("section", "parent", "positions", "lines", "rows", "offsets", "columns", "confidence"),
+    *("form", "selector", "context_columns", "extra"),
 )
 """What an export reads of each record."""
 
@@ -25,6 +26,8 @@ class WideColumn:
     texts: Sequence[str | None]
     values: Sequence[Value | None]
     added: bool = False
+    unit: str | None = None
+    is_context: bool = False
 
     @classmethod
     def converted(
@@ -32,7 +35,13 @@ class WideColumn:
     ) -> "WideColumn":
         values = convert_cells(texts, column_type, language)
         converts = any(value is not None and not isinstance(value, str) for value in values)
-        return cls(name, concept, column_type if converts else "string", texts, values)
+        if not converts:
+            return cls(name, concept, "string", texts, values)
+        return cls(name, concept, column_type, texts, values, unit=unit_of(texts, column_type, language))
+
+    @classmethod
+    def ours(cls, name: str, texts: Sequence[str | None]) -> "WideColumn":
+        return cls(name, None, "string", texts, texts, added=True)
 
     def keeping(self, rows: Sequence[int]) -> "WideColumn":
         return replace(self, texts=[self.texts[row] for row in rows], values=[self.values[row] for row in rows])
@@ -78,10 +87,13 @@ class WideTable:
             **self.attribution,
             "revision": self.first["revision"],
             "language": self.first["language"],
+            "form": self.first["form"],
+            "selector": ", ".join(filter(None, (record["selector"] for record in self.records))) or None,
             "confidence": None if None in confidences else round(min(confidences), 4),
             "rows": self.height,
             "columns": [
-                {"name": name, "concept": column.concept, "type": column.type}
+                {"name": name, "concept": column.concept, "type": column.type, "unit": column.unit}
+                | {"context": column.is_context}
                 for name, column in zip(self.names(), self.columns, strict=True)
             ],
         }
@@ -95,8 +107,22 @@ def widen(record: Record, kept: Sequence[int] | None) -> WideTable:
         )
         for at, column in enumerate(record["columns"])
     ]
+    for at in range(record["context_columns"]):
+        columns[at] = replace(columns[at], is_context=True)
     if (positions := record["positions"]) is not None:
         columns.insert(0, WideColumn("position", "rank", "integer", list(map(str, positions)), positions, added=True))
     if kept is not None:
         columns = [column.keeping(kept) for column in columns]
     return WideTable((record,), columns, record["section"])
+
+
+def with_added_columns(table: WideTable) -> WideTable:
+    """`$4.20` is exported as a number, so its unit follows in a column of its own. The user's own fields come last."""
+    columns = []
+    for column in table.columns:
+        columns.append(column)
+        if column.unit:
+            units = [None if value is None else column.unit for value in column.values]
+            columns.append(WideColumn.ours(f"{column.name}_unit", units))
+    columns += [WideColumn.ours(name, [value] * table.height) for name, value in table.first["extra"] or ()]
+    return replace(table, columns=columns)

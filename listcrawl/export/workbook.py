@@ -22,7 +22,11 @@ MAX_NAME_LENGTH = 31
 _MAX_DIGITS = 15
 # Excel counts a 29 February 1900 that never was, and knows no day before that year.
 _FIRST_DAY = date(1900, 3, 1)
-_INDEX = ("sheet", "page_title", "section", "rows", "columns", "confidence", "source_url", "source_license", "revision")
+_INDEX = {
+    **{"sheet": 32, "page_title": 32, "section": 32, "rows": 8, "columns": 40, "confidence": 11},
+    **{"source_url": 48, "source_license": 24, "revision": 12, "table_id": 26, "form": 12, "selector": 32},
+}
+"""The first sheet's columns, and their widths."""
 _WIDEST = 60
 
 
@@ -39,7 +43,7 @@ class Workbook:
             for kind, pattern in ((date, "yyyy-mm-dd"), (timedelta, "[h]:mm:ss"))
         }
         self._index = self._book.add_worksheet("Index")
-        self._start(self._index, [*_INDEX, "table_id"], [32, 32, 32, 8, 40, 11, 48, 24, 12, 26])
+        self._start(self._index, list(_INDEX), list(_INDEX.values()))
 
     def add(self, table: WideTable) -> list[str]:
         """Add the table, on further sheets where one cannot hold it, and return their names."""
@@ -66,8 +70,8 @@ class Workbook:
         about = table.description()
         confidence = None if about["confidence"] is None else Decimal(str(about["confidence"]))
         about |= {"sheet": sheet, "section": " > ".join(table.section), "rows": height, "columns": ", ".join(names)}
-        about["confidence"] = confidence
-        self._write_row(self._index, number, [*(about[name] for name in _INDEX), " ".join(about["table_ids"])])
+        about |= {"confidence": confidence, "table_id": " ".join(about["table_ids"])}
+        self._write_row(self._index, number, [about[name] for name in _INDEX])
         self._index.write_url(number, 0, f"internal:'{sheet}'!A1", string=sheet)
 
     def _start(self, sheet: Any, header: list[str], widths: list[int]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from listcrawl.dataset.summary import CONFIDENCE_STEPS, SIZE_STEPS, Counts, Summary
 
 _BARS = 7
+_MOST_FATES = 12
 _LABEL_LENGTH = 60
 
 
@@ -40,11 +41,12 @@ def charts_of(summary: Summary) -> list[Chart]:
     sizes = [f"{low}–{high - 1}" for low, high in pairwise(SIZE_STEPS)]
     fates = {"kept as tables": summary.tables, **summary.rejections} if summary.lists else {}
     charts = [
-        _ranking("What became of the lists", "lists", fates, len(fates)),
+        _ranking("What became of the lists", "lists", fates, _MOST_FATES),
         _ranking("Commonest columns", "columns", summary.columns),
         _ranking("Commonest sections", "tables", summary.sections),
         Chart("Confidence", "tables", _bars(zip(tenths, summary.confidences, strict=True)), True),
         _ranking("Languages", "tables", summary.languages),
+        _ranking("Forms", "tables", summary.forms if len(summary.forms) > 1 else {}),
         _ranking("Concepts", "columns", summary.concepts),
         _ranking("Evidence for the names", "columns", summary.evidence, len(summary.evidence)),
         Chart(

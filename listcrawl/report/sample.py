@@ -37,6 +37,9 @@ class SampledTable(NamedTuple):
     link: str | None
     language: str | None
     license: str | None
+    form: str
+    selector: str | None
+    context_columns: int
     segmenter: str
     confidence: float | None
     columns: list[dict[str, Any]]
@@ -69,6 +72,9 @@ def _sampled(record: Record) -> SampledTable:
         link=_live(record["url"]),
         language=record["language"] and _short(record["language"]),
         license=record["license"] and _short(record["license"]),
+        form=record["form"],
+        selector=record["selector"] and _short(record["selector"]),
+        context_columns=record["context_columns"],
         segmenter=record["segmenter"],
         confidence=record["confidence"],
         columns=[{**column, "name": _short(column["name"])} for column in record["columns"][:MAX_COLUMNS]],

@@ -1,24 +1,26 @@
 """Datasets written by the real writer from tables that are spelled out, so that no test leans on a learned model."""
 
 import re
+from dataclasses import replace
 
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Table
 from listcrawl.core.options import Options
-from listcrawl.core.values.types import infer_type
+from listcrawl.core.values.types import infer_type, unit_of
 from listcrawl.dataset.run import Run
 
 LICENCE = "CC BY-SA 4.0"
 
 
-def listing(section, columns, *rows, confidence=0.9, link=None, **surroundings):
+def listing(section, columns, *rows, confidence=0.9, link=None, context=0, **surroundings):
     """`columns` is `name:concept, ...`. Each cell of a row stands in «», and `«»` is a missing one."""
-    return section, columns, rows, confidence, link, surroundings
+    return section, columns, rows, confidence, link, context, surroundings
 
 
-def page(title, language, *listings, revision="1", url=None, rejected=(), status="ok"):
+def page(title, language, *listings, revision="1", url=None, rejected=(), status="ok", **more):
     url = url or f"https://{language}.example.org/wiki/{title.replace(' ', '_')}"
     info = PageInfo(digest(url), revision, "test", url, None, title, language, LICENCE)
+    info = replace(info, **more)
     tables = tuple(_table(info, index, *parts) for index, parts in enumerate(listings))
     rejections = tuple(Rejection(100 + index, reason, (), "") for index, reason in enumerate(rejected))
     return Extraction(info, status, tables=tables, rejections=rejections)
@@ -31,14 +33,16 @@ def store(folder, *pages):
     return folder
 
 
-def _table(info, index, section, columns, marked_rows, confidence, link, surroundings):
+def _table(info, index, section, columns, marked_rows, confidence, link, context, surroundings):
     texts, cells = zip(*map(_unmark, marked_rows), strict=True)
     rows = tuple(Row(text, (Mark("link", 0, len(text), link),) if link else ()) for text in texts)
     headers = []
     for position, column in enumerate(columns.split(", ")):
         name, _, concept = column.rpartition(":")
         values = [text[slice(*spans[position])] for text, spans in zip(texts, cells, strict=True) if spans[position]]
-        headers.append(Column(name, concept or None, infer_type(values, info.language), "model", 0.75))
+        kind = infer_type(values, info.language)
+        headers.append(Column(name, concept or None, kind, "model", 0.75, unit_of(values, kind, info.language)))
+    surroundings = {**surroundings, "context": tuple(spans[:context] for spans in cells) if context else ()}
     candidate = CandidateList(index, rows, tuple(filter(None, section.split(" > "))), **surroundings)
     return Table(info, candidate, cells, headers, "ccsp" if confidence is None else "auto", confidence)
 
@@ -111,4 +115,19 @@ PAGES = (
         ),
         listing("Cast", "actor:person, role:person", "«Bo Tide» as «Keeper»", "«Ana Maré» as «Gull»", confidence=None),
     ),
+)
+
+SHOP = page(
+    "Shop",
+    "en",
+    listing(
+        "Sale",
+        "aisle:term, product:product, price:number",
+        "«Tea» «Sea Fog» «€4.20»",
+        "«Tea» «Low Tide»«»",
+        context=1,
+        form="cards",
+        selector="#sale > div",
+    ),
+    extra=(("shop", "Cais"), ("price", "low")),
 )

@@ -10,7 +10,7 @@ import pytest
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.export import layout, workbook
-from tests.explore.corpus import LICENCE, PAGES, listing, page, store
+from tests.explore.corpus import LICENCE, PAGES, SHOP, listing, page, store
 
 ILHAS = PAGES[6].tables[0].table_id
 SOURCE = {"source_url": "https://pt.example.org/wiki/Ilhas", "source_license": LICENCE}
@@ -236,3 +236,33 @@ def test_a_failed_write_leaves_the_output_as_it_was(dataset, tmp_path, run, list
     done = listcrawl("export", dataset, tmp_path / name, "--overwrite", preexec_fn=allow_only_small_files)
     assert (done.returncode, done.stderr) == (1, f"listcrawl: cannot write {tmp_path / name}: File too large\n")
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+def test_units_context_forms_and_the_users_fields_are_exported(tmp_path, exported):
+    assert exported(store(tmp_path / "data", SHOP)) == [
+        [
+            ["aisle", "product", "price", "price_unit", "shop", "price_2"],
+            ["Tea", "Sea Fog", "4.20", "EUR", "Cais", "low"],
+            ["Tea", "Low Tide", "", "", "Cais", "low"],
+        ]
+    ]
+    [entry] = index(tmp_path / "out")
+    assert (entry["form"], entry["selector"]) == ("cards", "#sale > div")
+    assert [(one["context"], one["unit"]) for one in entry["columns"][:3]] == [
+        (True, None),
+        (False, None),
+        (False, "EUR"),
+    ]
+
+
+def test_siblings_with_different_units_join_as_the_page_spells_them(tmp_path, exported):
+    lists = [listing(f"Prices > {n}", "a:term, price:number", f"«x» «{price}»") for n, price in enumerate(["€4", "£5"])]
+    assert exported(store(tmp_path / "data", page("A", "en", *lists)), "--join-siblings") == [
+        [["section", "a", "price"], ["0", "x", "€4"], ["1", "x", "£5"]]
+    ]
+
+
+def test_a_revision_that_came_back_is_exported_once(tmp_path, exported):
+    for revision in ("aa", "bb", "aa", "bb"):
+        store(tmp_path / "data", page("A", "en", listing("", "a:term, b:term", f"«{revision}» «x»"), revision=revision))
+    assert [table[1][0] for table in exported(tmp_path / "data", "--all-revisions")] == ["bb", "aa"]

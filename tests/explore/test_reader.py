@@ -11,7 +11,7 @@ from listcrawl.core.options import Options
 from listcrawl.dataset.run import Run
 from listcrawl.dataset.schema import FORMAT_KEY
 from listcrawl.query import query
-from tests.explore.corpus import PAGES, listing, page, store
+from tests.explore.corpus import PAGES, SHOP, listing, page, store
 
 
 def films(title, *, revision="1", name="Page", **more):
@@ -151,6 +151,14 @@ def test_one_table_by_its_id_or_the_start_of_it(dataset, run):
     assert all(part in text for part in (table_id, "https://pt.example.org/wiki/Ilhas", "CC BY-SA", "decimal  model"))
     record = json.loads(run("show", dataset, table_id, "--format", "json").stdout)
     assert (record["positions"], record["confidence"]) == ([5, 4], 0.9)
+
+
+def test_a_tables_form_selector_context_and_units_are_shown(tmp_path, run):
+    store(tmp_path, SHOP, films("Cut", status="truncated"))
+    assert all(part in run("show", tmp_path).stdout for part in ("cards (1), list (1)", "2 (cut short: 1)"))
+    text = " ".join(run("show", tmp_path, SHOP.tables[0].table_id).stdout.split())
+    facts = ("Form cards Selector #sale > div", "shop=Cais", "aisle term string model 0.75 yes", "decimal EUR model")
+    assert [fact for fact in facts if fact not in text] == []
 
 
 @pytest.mark.parametrize("table_id", ["0123456789", "' or true --", "z", ""])

@@ -6,7 +6,7 @@ import pytest
 from listcrawl import report
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.report import sample
-from tests.explore.corpus import PAGES, listing, page, store
+from tests.explore.corpus import PAGES, SHOP, listing, page, store
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = (
@@ -78,6 +78,15 @@ def test_search_language_and_order(dataset, opened):
     tab.select_option("#language", "pt")
     tab.select_option("#order", "doubtful")
     assert headings(tab) == ["Ana Maré › Prêmios", "Ana Maré › Filmografia", "Ilhas › Maiores ilhas"]
+
+
+def test_forms_context_and_units(tmp_path, opened):
+    tab = opened(store(tmp_path / "data", SHOP, PAGES[2]))
+    assert tab.locator("figure", has_text="Forms").inner_text().split()[2:] == ["cards", "1", "list", "1"]
+    tab.select_option("#form", "cards")
+    assert headings(tab) == ["Shop › Sale"]
+    assert tab.locator("mark.context").all_inner_texts() == ["Tea", "Tea"]
+    assert all(part in tab.inner_text("article:visible") for part in ("decimal · EUR", "context", "#sale > div"))
 
 
 def test_a_long_sample_unfolds_and_is_searched_whole(tmp_path, opened):

@@ -2,8 +2,8 @@
 // Every table is in the page already. This only hides and reorders them, so the report reads well without it.
 (() => {
   const STEP = 20;
-  const [list, controls, search, language, order, count, nothing, more] =
-    ["cards", "controls", "search", "language", "order", "count", "nothing", "more"]
+  const [list, controls, search, language, form, order, count, nothing, more] =
+    ["cards", "controls", "search", "language", "form", "order", "count", "nothing", "more"]
       .map((id) => document.getElementById(id));
   if (!list) return;
 
@@ -14,6 +14,7 @@
     card,
     text: fold(`${textOf(card)} ${card.dataset.id}`),
     language: card.dataset.language,
+    form: card.dataset.form,
     confidence: Number(card.dataset.confidence),
   }));
   let limit = STEP;
@@ -21,7 +22,8 @@
   function show() {
     const words = fold(search.value).split(/\s+/).filter(Boolean);
     const found = tables.filter((table) =>
-      (!language.value || table.language === language.value) && words.every((word) => table.text.includes(word)));
+      [language, form].every((menu) => !menu.value || table[menu.id] === menu.value) &&
+      words.every((word) => table.text.includes(word)));
     const shown = new Set(found.slice(0, limit));
     for (const table of tables) table.card.hidden = !shown.has(table);
     count.textContent = `${found.length} of ${tables.length}`;
@@ -52,11 +54,13 @@
     }
   }
 
-  for (const code of [...new Set(tables.map((table) => table.language))].filter(Boolean).sort()) {
-    language.add(new Option(code, code));
+  for (const menu of [language, form]) {
+    const values = [...new Set(tables.map((table) => table[menu.id]))].filter(Boolean).sort();
+    for (const value of values) menu.add(new Option(value, value));
+    menu.addEventListener("change", restart);
   }
+  form.hidden = form.length < 3;
   search.addEventListener("input", restart);
-  language.addEventListener("change", restart);
   order.addEventListener("change", sort);
   more.addEventListener("click", () => {
     limit += 2 * STEP;
