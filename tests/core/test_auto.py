@@ -102,9 +102,9 @@ def test_rows_are_split_as_a_reader_would(case):
     assert cells(*SPLITS[case]) == list(SPLITS[case].values())
 
 
-def test_a_list_with_no_separators_is_split_once_the_filter_is_lifted():
-    assert reasons(*JOINED) == ["no_separators"]
-    assert cells(*JOINED, require_separators=False) == [
+def test_a_list_with_no_separators_is_split_if_each_row_shows_a_value():
+    assert reasons(*(row[:-5] for row in JOINED)) == ["no_separators"]
+    assert cells(*JOINED) == [
         "Duck Amuck ¦ Warner Bros ¦ 1953",
         "The Band Concert ¦ Walt Disney ¦ 1935",
         "Steamboat Willie ¦ Walt Disney ¦ 1928",

@@ -64,7 +64,7 @@ def test_a_row_is_what_a_reader_sees(html, text):
     ],
 )
 def test_a_raised_number_is_a_mark_where_the_page_has_its_note(note):
-    assert row("38<sup>2</sup>, 5 m<sup>2</sup>, 10<sup>2</sup>, 3<sup>4</sup>", note).text == "38, 5 m², 10², 3⁴"
+    assert row("38<sup>2</sup>, 5 m<sup>2</sup>, 10<sup>2</sup>, 10<sup>4</sup>", note).text == "38, 5 m², 10², 10⁴"
 
 
 def test_struck_text_images_and_formulas_are_marked():

@@ -6,7 +6,12 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from listcrawl.core.filter.criteria import context_makes_records, has_separators, is_further_links
+from listcrawl.core.filter.criteria import (
+    context_makes_records,
+    has_separators,
+    has_value_in_each_row,
+    is_further_links,
+)
 from listcrawl.core.group.context import without_context
 from listcrawl.core.model import CandidateList, Extraction, Kind, Reason, Rejection, Table
 from listcrawl.core.options import Options
@@ -70,12 +75,12 @@ def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | No
         return "too_few_rows"
     may_be_plain = bool(candidate.fields) or context_makes_records(candidate)
     if options.require_separators and not may_be_plain and not has_separators(own):
-        return "no_separators"
+        return None if has_value_in_each_row(own) else "no_separators"
     # Imported here, so that a page with no such list needs no NumPy.
     from listcrawl.core.filter.kinds import obvious_kind
 
     kind = None if candidate.furniture else obvious_kind(own, weights)
-    return None if may_be_plain and kind == "plain" else _kind_fault(kind, options)
+    return None if kind == "plain" and (may_be_plain or has_value_in_each_row(own)) else _kind_fault(kind, options)
 
 
 def _has_long_rows(candidate: CandidateList, limit: int) -> bool:

@@ -7,9 +7,11 @@ from listcrawl.core.group.context import own_rows
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.group.labels import is_links_heading, is_time
 from listcrawl.core.model import CandidateList, Row
+from listcrawl.core.values.phrases import find_phrases
 
 _SEPARATOR = re.compile(r"[^\w\s]|_")
 _WORD = re.compile(r"[^\W\d_]{4,}")
+_CJK_FIELDS = re.compile(r"[^、，：／｜。 ]{0,16}[\u3041-\u9fff](?:[、，：／｜ ][^、，：／｜。 ]{1,16}){1,6}")
 _LONGEST_NAME = 60
 _SAMPLE = 30
 
@@ -17,6 +19,11 @@ _SAMPLE = 30
 def has_separators(candidate: CandidateList) -> bool:
     """Whether at least half of the rows have a separator or a markup boundary."""
     return 2 * sum(map(_is_divided, candidate.rows)) >= len(candidate.rows)
+
+
+def has_value_in_each_row(candidate: CandidateList) -> bool:
+    """Whether short rows that are no links each show a value beside other text, as `1994 Quiet Harbour` does."""
+    return len(candidate.rows) > 2 and all(map(_shows_value, candidate.rows[:_SAMPLE]))
 
 
 def context_makes_records(candidate: CandidateList) -> bool:
@@ -33,6 +40,15 @@ def is_further_links(candidate: CandidateList) -> bool:
     """Whether the rows lead elsewhere, under a heading such as `See also`."""
     headings = [heading.text for heading in seat_of(candidate).headings if heading.level > 1]
     return any(map(is_links_heading, headings[-2:])) and _share_with_links(candidate.rows) >= 0.5
+
+
+def _shows_value(row: Row) -> bool:
+    text, marks = row.text, [mark for mark in row.marks if mark.end > mark.start]
+    if len(text) > 2 * _LONGEST_NAME or any(mark.kind == "link" and mark[1:3] == (0, len(text)) for mark in marks):
+        return False
+    if _CJK_FIELDS.fullmatch(text) or any(mark.kind in ("image", "formula") for mark in marks):
+        return True
+    return any((phrase.start == 0) != (phrase.end == len(text)) for phrase in find_phrases(text))
 
 
 def _share_with_links(rows: Sequence[Row]) -> float:

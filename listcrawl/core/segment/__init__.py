@@ -24,6 +24,8 @@ def segment_lists(
     if not lists:
         return extraction
     segment: Segmenter = segmenter or resolve_name(SEGMENTERS[options.segmenter])
+    if options.segmenter == "auto":
+        segment = resolve_name("listcrawl.core.segment.meaning:keeping_meaning")(segment)
     splits = (split_list(one, segment, options, lookups.corpus) for one in lists)
     tables = (_table(extraction.page, one, split, options.segmenter) for one, split in zip(lists, splits, strict=True))
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)

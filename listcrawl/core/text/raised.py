@@ -12,9 +12,12 @@ _LEVEL = str.maketrans(RAISED_DIGITS, "0123456789")
 _SHIFTABLE = re.compile(r"[-+−–=()\d ]+|[-+−–=()\d ]*[nxik][-+−–=()\d ]*", re.ASCII)
 _SURE_MARK = re.compile(r"\[.*|.*\]|[*†‡§¶#]+\)?|\(\*+\)|(?:\d{1,2}|[a-z])\)|(?i:note?a?|fn) ?\d+", re.DOTALL)
 _MARKS = re.compile(r"\(?(?:\d{1,3}|[a-z])(?:, ?(?:\d{1,3}|[a-z]))*\)?")
-# What a power stands on: a variable, a bracket, ten, or (for a square or a cube) a unit.
-_BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]|(?<![\d.,])10|[-+−/^]\w+\))$")
-_UNIT = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,3}|feet|foot|inch(?:es)?|miles?|yards?|met(?:er|re|ro)s?|метр\w*)$")
+# What a power stands on: a variable, a bracket, a factor of ten, or (for a square or a cube) a unit.
+_BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]|[×x·*] ?10|[-+−/^]\w+\))$")
+_TEN = re.compile(r"(?<![\d.,])10$")
+_UNIT = re.compile(
+    r"(?:(?<![^\W\d])(?:[^\W\dA-ZА-Я]{2,3}|Km)|feet|foot|inch(?:es)?|miles?|yards?|met(?:er|re|ro)s?|метр\w*)$"
+)
 _PROSE = re.compile(r"(?:[a-zà-ÿа-я]{4}|[^\W\d][.,;:!?]|[”»%])$")
 _NOTE_OPENING = re.compile(rf"\s*(?:([{RAISED_DIGITS}]+)|\(?(\d{{1,2}}|[a-z](?=[.)]))[.):]?\s)")
 _NOTE_TEXT = re.compile(r"[.):]?\s+\w|[^\W\d]{3}")
@@ -50,6 +53,8 @@ def is_footnote_mark(sup: LexborNode) -> bool:
         return False
     if _PROSE.search(before) and parent.tag not in ("a", "i", "em", "cite"):
         return True
+    if _TEN.search(before) and _raises_ten(sup.parser):
+        return False
     return re.findall(r"\w+", text)[0] in _note_marks(sup.parser)
 
 
@@ -69,6 +74,13 @@ def _text_before(node: LexborNode) -> str:
     while node.prev is None and node.parent is not None and node.parent.tag in ("span", "small", "font", "b", "i"):
         node = node.parent
     return "" if node.prev is None else node.prev.text()[-12:]
+
+
+@lru_cache(maxsize=1)
+def _raises_ten(page: LexborHTMLParser) -> bool:
+    """Whether the page has a power of ten that no note explains, so that its others are powers too."""
+    raised = (sup.text().strip() for sup in page.css("sup") if _TEN.search(_text_before(sup)))
+    return any(text.lstrip("-−–").isdecimal() and text not in _note_marks(page) for text in raised)
 
 
 @lru_cache(maxsize=1)

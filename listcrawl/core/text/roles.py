@@ -26,7 +26,7 @@ _WIDE = r"(?:sm|md|lg|xl)"
 _CLASS_SIGNS: dict[_Sign, str] = {
     "unseen": r"reference|mw-ref|mw-cite-backlink|(?:mw-)?editsection|noprint|sortkey|mw-empty-elt|need_ref_tag"
     r"|inline-template|foot-?note[-_]?(?:ref(?:erence)?|backref|mark(?:er)?)|fn-?ref|noteref|msofootnotereference"
-    r"|(?!not-)[\w-]*(?:sr[-_]?only|visually[-_]?hidden|screen[-_]?reader|assistive[-_]?text)[\w-]*"
+    r"|(?!not-|.*label-)[\w-]*(?:sr[-_]?only|visually[-_]?hidden|screen[-_]?reader|assistive[-_]?text)[\w-]*"
     r"|[\w-]*a11y[-_]?(?:text|hidden)[\w-]*"
     r"|visualhide|show-for-sr|(?:a-)?off-?screen|element-invisible|(?:ui-helper-)?hidden-(?:accessible|visually)"
     r"|accesshide|material-(?:icons|symbols)[\w-]*|google-symbols|tooltiptext|mathjax_preview"
@@ -43,7 +43,9 @@ _CLASS_SIGNS: dict[_Sign, str] = {
 }
 _CLASS = re.compile("|".join(f"(?P<{sign}>{names})" for sign, names in _CLASS_SIGNS.items()), re.IGNORECASE)
 _LONGEST_CLASS = 50
-_SHOWN_WHEN_WIDE = re.compile(rf"(?<!\S)(?:d-{_WIDE}-|{_WIDE}:)(?:inline|block|flex|grid|table|list-item|visible)")
+_SHOWN_WHEN_WIDE = re.compile(
+    rf"(?<!\S)(?:d-\w\w+-|@?(?:{_WIDE}|\dxl):)(?:inline|block|flex|grid|table|li[sn]|visible)"
+)
 _STYLES: list[tuple[_Sign, re.Pattern[str]]] = [
     ("unseen", re.compile(r"mso-list:ignore|mso-hide:all|(?:left|text-indent):-\d{4}|clip:rect\([01]")),
     ("hidden", re.compile(r"display:none|visibility:hidden")),

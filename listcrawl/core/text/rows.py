@@ -35,7 +35,7 @@ _MARK_KINDS: dict[str, MarkKind] = {
 }
 # Joiners (U+200C and U+200D) stay: they spell words in Persian and in Indic scripts. Private use is icon fonts'.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2063\u2066-\u2069\ufeff"
     "\ue000-\uf8ff]"
 )
 _BEFORE_NO_VALUE, _AFTER_NO_VALUE = frozenset("([\"“«'’/-–:"), frozenset(",.;:)]\"”»'’/")
@@ -43,7 +43,7 @@ _BEFORE_NO_VALUE, _AFTER_NO_VALUE = frozenset("([\"“«'’/-–:"), frozenset(
 _ROOT = re.compile(r"https?://[^/?#]+")
 _FOLDER = re.compile(r"https?://[^/?#]+(?:/[^/?#.][^/?#]*)*/(?=[^/?#]*(?:[?#]|$))")
 _PLAIN_PATH = re.compile(r"(?:\./)?(?:[\w~%-][\w~%.-]*/)*[\w~%-][\w~%.,()-]*(?:#[\w.-]+)?")
-_ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data):)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data|file):)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 
 Attributes = dict[str, str | None]
 
@@ -146,7 +146,7 @@ def is_unseen(node: LexborNode, tag: str, attributes: Attributes) -> bool:
 
 
 def absolute_url(href: str, base_url: str | None) -> str | None:
-    """The link's absolute target; None for a script, or where a relative link has nothing to resolve against."""
+    """The link's absolute target; None for a script, a local file, or a relative link with no base."""
     href = href.strip() if href.isprintable() else _INVISIBLE.sub("", href.strip())
     if href.startswith(("http://", "https://")):
         return href
@@ -158,6 +158,8 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
         url = urljoin(base_url or "", href)
     except ValueError:
         return None
+    # `urljoin` takes a closing semicolon for empty parameters, and drops it.
+    url += ";" if href.endswith(";") and not url.endswith(";") else ""
     return url if _ABSOLUTE.match(url) else None
 
 
@@ -196,7 +198,8 @@ def _joint(text: str, words: str, marks: list[Mark], closed: LexborNode | None, 
 
 
 def _cleaned(text: str) -> str:
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return text if text.strip("\u200c\u200d") else ""
 
 
 def _add_break(marks: list[Mark], at: int) -> bool:

@@ -12,6 +12,7 @@ from listcrawl.core.values.amounts import Amount, read_amount
 _MAX_INTEGER = 2**63 - 1
 _MAX_DIGITS = 38
 _EXACT = Context(prec=200, traps=[Inexact])
+_YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
 _FRACTION = re.compile(r"(?:([1-9][0-9]*) )?([1-9][0-9]?)[/⁄]([1-9][0-9]{0,2})")
 
 
@@ -56,7 +57,8 @@ def read_amounts(cells: Sequence[str], language: str | None) -> list[Amount] | N
 def number_type(cells: Sequence[str], language: str | None, guessed: str | None) -> str | None:
     """`integer` or `decimal` if the cells have just one reading as numbers. `1.234` has two in an unknown language."""
     amounts = read_amounts(cells, language)
-    if not amounts or _only_look_like_numbers(amounts):
+    # A dash and a space before every number may be a separator.
+    if not amounts or _only_look_like_numbers(amounts) or all(cell.startswith(("- ", "– ")) for cell in cells):
         return None
     readings = _readings(amounts, language)
     if readings and readings[0] != readings[-1]:
@@ -87,10 +89,12 @@ def decimal_digits(values: Sequence[Decimal]) -> tuple[int, int]:
 
 
 def _only_look_like_numbers(amounts: Sequence[Amount]) -> bool:
-    """With no minus and no unit in sight, a plus is part of a dialling code. A lone `10²` may be 10 with a footnote."""
+    """`+351` is a dialling code, `–1920` a period with no start, and a lone `10²` may be 10 with a footnote."""
+    if amounts[0].unit:
+        return False
     signs = {amount.sign for amount in amounts}
-    powers = sum(amount.is_power for amount in amounts)
-    return ("+" in signs and "-" not in signs and not amounts[0].unit) or 0 < 2 * powers < len(amounts)
+    is_period = "-" in signs and all(_YEAR.fullmatch(amount.number) for amount in amounts if amount.sign)
+    return ("+" in signs and "-" not in signs) or is_period or 0 < 2 * sum(a.is_power for a in amounts) < len(amounts)
 
 
 def _integers(amounts: Sequence[Amount], language: str | None) -> list[int] | None:

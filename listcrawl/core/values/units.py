@@ -27,7 +27,7 @@ def unit_spelled(text: str, language: str | None) -> Unit | None:
     """The unit that the whole text names on any page, or in this page's language."""
     text = text.rstrip(".")
     table, lower = _table(), text.lower()
-    if unit := table.by_spelling.get(text if len(text) < _CASELESS_FROM else lower) or table.by_spelling.get(text):
+    if unit := common_unit(text):
         return unit
     if len(text) == 3 and text.isascii() and text.isupper():
         return Unit(text, is_money=True) if text in locales.currency_codes() - _NO_CODES else None
@@ -40,10 +40,10 @@ def unit_spelled(text: str, language: str | None) -> Unit | None:
     return Unit(code, is_money=True) if code else None
 
 
-def spellings(*, money: bool) -> list[str]:
-    """The spellings that hold on any page, longest first."""
-    found = [spelling for spelling, unit in _table().by_spelling.items() if unit.is_money == money]
-    return sorted(found, key=len, reverse=True)
+def common_unit(text: str) -> Unit | None:
+    """The unit that the whole text names on any page."""
+    text, spellings = text.rstrip("."), _table().by_spelling
+    return spellings.get(text) or (spellings.get(text.lower()) if len(text) >= _CASELESS_FROM else None)
 
 
 @cache

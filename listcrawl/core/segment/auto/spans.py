@@ -49,7 +49,7 @@ def cell_span(text: str, tokens: list[Span], first: int, after: int, taken: int 
     if end < high:
         end = _end_with_signs(text, start, end, high)
     if _ANY_PAIRED.search(text, start, end):
-        start, end = _balanced(text, (start, end), (low, high))
+        start, end = balanced(text, (start, end), (low, high))
     return start, end
 
 
@@ -73,7 +73,7 @@ def _end_with_signs(text: str, start: int, end: int, high: int) -> int:
     return end + (text[end] == "." and bool(_ABBREVIATION.search(text, max(start, end - 5), end)))
 
 
-def _balanced(text: str, span: Span, limits: Span) -> Span:
+def balanced(text: str, span: Span, limits: Span) -> Span:
     """Take in the brackets and quotes just outside the span whose partners are inside it."""
     (start, end), (low, high) = span, limits
     unclosed: list[str] = []

@@ -1,0 +1,41 @@
+"""Mends the default segmenter's cells, so that each means what the page means, whatever the network's weights.
+
+Afterwards no value is cut, an image's value and a struck price are cells, and only text that is known to add no
+meaning lies between cells.
+"""
+
+from listcrawl.core.lookups import Corpus
+from listcrawl.core.model import CandidateList
+from listcrawl.core.options import Options
+from listcrawl.core.segment.meaning.columns import with_marked_cells, without_empty_columns
+from listcrawl.core.segment.meaning.gaps import with_gaps_closed
+from listcrawl.core.segment.meaning.regular import regular_cells
+from listcrawl.core.segment.meaning.uncut import with_values_uncut
+from listcrawl.core.segment.protocol import Segmentation, Segmenter
+
+REGULAR_CONFIDENCE = 0.7
+"""Of a table that the rows' own form settled against the network."""
+_SURE = 0.5
+
+
+def keeping_meaning(segment: Segmenter) -> Segmenter:
+    def mending(candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
+        return mended(candidate, segment(candidate, options, corpus))
+
+    return mending
+
+
+def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
+    rows = candidate.rows
+    uncut = tuple(map(with_values_uncut, rows, split.cells))
+    cells = without_empty_columns(uncut)
+    is_record = split.kind == "record" and len(cells[0]) > 1
+    is_sure = is_record and (split.confidence or 0) >= _SURE and len(cells[0]) == len(uncut[0])
+    is_furniture = candidate.furniture or (split.kind == "menu" and any(row.first_link((0, 9)) for row in rows[:3]))
+    if not is_furniture and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
+        if not is_record or regular != cells:
+            split = split._replace(kind="record", confidence=REGULAR_CONFIDENCE)
+        cells = regular
+    if split.kind == "record":
+        cells = with_marked_cells(rows, cells)
+    return split._replace(cells=without_empty_columns(with_gaps_closed(rows, cells)))

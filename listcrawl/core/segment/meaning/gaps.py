@@ -1,0 +1,192 @@
+"""What may lie between cells: separators, brackets and joining words. Anything else is put into a cell."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from listcrawl.core.model import Cells, Row, Span
+from listcrawl.core.segment.auto.spans import BRACKETS, QUOTES, balanced, has_stray_bracket
+from listcrawl.core.segment.prefixes import RECURRING
+from listcrawl.core.vocabulary.names import introduced_by, names_for
+
+_PAIRED = "".join(f"{opener}{closers}" for opener, closers in {**BRACKETS, **QUOTES}.items())
+_SIGNS = re.escape(f"{_PAIRED}-–—―‐‑‒−,;:.…|¦/\\=*^_&×~•·∙‣◦●○■□▪▫►▶▸◆◇→⇒➔➜➤🔗─│、，；：。・／｜－～＝｢｣،؛।۔") + r"\s"
+_CHUNK = re.compile(rf"[^{_SIGNS}]+(?:(?:\.? |[-./'’])[^{_SIGNS}]+)*")
+_WORDS = """
+    a an the in at on of for by as with and is are was were it means denotes via vs v aka
+    o os as um uma em na nos nas de do da dos das por pelo pela pelos pelas com como e é são foi ao à
+    el la los las en del con y es al le les un une du des d l au aux dans par avec et est sur chez
+    der die das dem den ein eine im am bei von mit als und ist auf di il nel nella della per
+    в во на и это как за
+"""
+JOINING_WORDS = frozenset(_WORDS.split())
+"""Words that only tie one field to the next."""
+# These say what a field is. That is the column's to say only where most of its cells have the same word.
+_NAMING_WORDS = frozenset({"to", "from", "para", "m", "no", "из", "isbn", "now", "was"})
+_SINCE = re.compile(r"since|desde|depuis|seit|from|to|para")
+_PRICE_WORDS = frozenset(
+    {"now", "only", "sale", "rrp", "antes", "agora", "ahora", "statt", "jetzt", "nur", "au lieu de"}
+)
+_COLON = re.compile(r"\.? ?[:：]")
+_TOUCHING = re.compile(r"\.?[ \"“«„']*")
+_OWN_SIGN = re.compile(r"(?:^|[-–—:,(] ?)(-{1,2})$")
+_OWED = re.compile(r"\D{0,4}\d[\d.,' ]*\D{0,4}")
+
+
+class _Chunk(NamedTuple):
+    """Words or symbols between two cells, with the columns of those cells."""
+
+    row: int
+    start: int
+    end: int
+    left: int | None
+    right: int | None
+    words: str
+
+
+def with_gaps_closed(rows: Sequence[Row], cells: Cells) -> Cells:
+    grid = [list(row) for row in cells]
+    chunks = [chunk for k, row in enumerate(rows) for chunk in _chunks(k, row.text, cells[k])]
+    counts = Counter((chunk.right, chunk.words) for chunk in chunks)
+    worded = Counter(chunk.right for chunk in chunks)
+    filled = [sum(map(bool, column)) for column in zip(*cells, strict=True)] if chunks else []
+    for chunk in chunks:
+        count, text = counts[chunk.right, chunk.words], rows[chunk.row].text
+        # `directed by` may be missing from some rows, but `d. 1920` among bare years is another thing than they are.
+        is_role = introduced_by(chunk.words) and not any(map(str.isdigit, text[chunk.end : chunk.end + 12]))
+        recurs = chunk.right is not None and count >= RECURRING * (worded if is_role else filled)[chunk.right]
+        if not _adds_nothing(rows[chunk.row], chunk, cells[chunk.row], recurs=recurs):
+            _take_in(text, _less_joining_words(text, chunk), grid[chunk.row])
+    for column in range(len(cells[0])):
+        _keep_own_signs(rows, grid, column)
+    return tuple(map(tuple, grid))
+
+
+def _chunks(k: int, text: str, cells: Sequence[Span | None]) -> Iterator[_Chunk]:
+    left, at = None, 0
+    for right, span in (*enumerate(cells), (None, (len(text), len(text)))):
+        if span:
+            for start, end in _found(text[at : span[0]]):
+                yield _Chunk(k, at + start, at + end, left, right, text[at + start : at + end].lower())
+            left, at = right, span[1]
+
+
+@lru_cache(maxsize=1 << 10)
+def _found(gap: str) -> list[Span]:
+    return [chunk.span() for chunk in _CHUNK.finditer(gap)]
+
+
+def _adds_nothing(row: Row, chunk: _Chunk, cells: Sequence[Span | None], *, recurs: bool) -> bool:
+    words = re.findall(r"[^ .'’]+", chunk.words)
+    if any(mark.kind == "struck" for mark in row.marks) and chunk.words in _PRICE_WORDS | JOINING_WORDS:
+        return True
+    following = cells[chunk.right] if chunk.right is not None else None
+    if not following:
+        return False
+    first = row.text[following[0]]
+    is_initial = len(words[0]) == 1 and row.text[chunk.start + 1] == "." and words[0] != "v"
+    # The English `no` denies what follows, and the Portuguese one leads to a name.
+    if not is_initial and all(word in JOINING_WORDS or (word == "no" and not first.islower()) for word in words):
+        return True
+    if not recurs or (first.isdecimal() and _SINCE.fullmatch(words[-1])):
+        return False
+    is_label = _COLON.match(row.text, chunk.end) and not any(map(str.isdigit, chunk.words)) and words[0].isalpha()
+    rest = " ".join(word for word in words if word not in JOINING_WORDS)
+    return bool(
+        is_label or rest in _NAMING_WORDS or introduced_by(chunk.words) or introduced_by(rest) or names_for(rest)
+    )
+
+
+def _less_joining_words(text: str, chunk: _Chunk) -> _Chunk:
+    """In `112th | overall by the | Twins`, only the first word needs a cell."""
+    words = text[chunk.start : chunk.end].split(" ")
+    follows_cell = chunk.left is not None and chunk.right is not None and text[chunk.start - 2].isalnum()
+    while follows_cell and len(words) > 1 and words[-1] in JOINING_WORDS:
+        words.pop()
+    return chunk._replace(end=chunk.start + len(" ".join(words)))
+
+
+def _balanced(text: str, span: Span, limits: Span) -> Span:
+    start, end = balanced(text, span, limits)
+    opener = text.rfind("(", limits[0], start) if has_stray_bracket(text, (start, end)) else -1
+    return (opener, end) if opener >= 0 and ")" not in text[opener:start] else (start, end)
+
+
+def _take_in(text: str, chunk: _Chunk, cells: list[Span | None]) -> None:
+    """Widen the cell that the chunk stands closest to."""
+    left = cells[chunk.left] if chunk.left is not None else None
+    right = cells[chunk.right] if chunk.right is not None else None
+    if (left and left[1] >= chunk.end) or (right and right[0] <= chunk.start):
+        return
+    if left and chunk.left is not None and not (right and _leans_right(text, chunk, left, right)):
+        end = chunk.end + (text[chunk.end : chunk.end + 1] == "." and _is_abbreviation(chunk.words))
+        low = max((span[1] for span in cells[: chunk.left] if span), default=0)
+        cells[chunk.left] = _balanced(text, (left[0], end), (low, right[0] if right else len(text)))
+    elif right and chunk.right is not None:
+        high = min((span[0] for span in cells[chunk.right + 1 :] if span), default=len(text))
+        cells[chunk.right] = _balanced(text, (chunk.start, right[1]), (left[1] if left else 0, high))
+    else:
+        cells[0] = 0, len(text)
+
+
+def _leans_right(text: str, chunk: _Chunk, left: Span, right: Span) -> bool:
+    """A word between two cells opens the second, unless it follows a number or a separator comes after it."""
+    before = text[left[1] : chunk.start]
+    if (
+        " " not in before
+        or text[chunk.start] in "!?"
+        or (before == " " and text[left[1] - 1].isdecimal() and not text[right[0]].isdecimal())
+    ):
+        return False
+    touches = _TOUCHING.fullmatch(text, chunk.end, right[0]) is not None
+    touches = touches and (text[chunk.end] != "." or (len(chunk.words) < 5 and chunk.words[-1].isalpha()))
+    return touches or (before not in (" ", ", ") and text[chunk.end] not in ")]")
+
+
+def _is_abbreviation(words: str) -> bool:
+    last = words.rpartition(" ")[2]
+    return "." in last or (len(last) < 3 and last.isalpha())
+
+
+def _keep_own_signs(rows: Sequence[Row], grid: list[list[Span | None]], column: int) -> None:
+    """Signs that are separators elsewhere: an affix's hyphen, and brackets that only some of a column's cells have."""
+    bracketed, filled = [], 0
+    for row, cells in zip(rows, grid, strict=True):
+        if span := cells[column]:
+            filled += 1
+            before, after = row.text[span[0] - 1 : span[0]], row.text[span[1] : span[1] + 1]
+            if before + after in ("()", "[]"):
+                bracketed.append((row, cells, span))
+            elif before in ("-", "\\") or after in ("-", "'", "’"):
+                cells[column] = _with_signs(row.text, span, cells)
+    for row, cells, (start, end) in bracketed:
+        if _is_own_bracket(row, start, end, is_rare=len(bracketed) < filled) and _is_free(cells, start - 1, end):
+            cells[column] = start - 1, end + 1
+
+
+def _with_signs(text: str, span: Span, cells: list[Span | None]) -> Span:
+    start, end = span
+    hyphen = _OWN_SIGN.search(text, max(start - 4, 0), start)
+    if hyphen and text[start].islower() and not text[: hyphen.start(1)][-1:].isalnum():
+        start = hyphen.start(1) if _is_free(cells, hyphen.start(1)) else start
+    is_affix = text[end : end + 1] == "-" and re.match(r"$|[:),]| [-–—(]", text[end + 1 : end + 3])
+    is_apostrophe = text[end : end + 1] in ("'", "’") and not re.search(r"(?<!\w)['‘`]", text[:end])
+    return start, end + (bool(is_affix or is_apostrophe) and _is_free(cells, end))
+
+
+def _is_own_bracket(row: Row, start: int, end: int, *, is_rare: bool) -> bool:
+    """`[seq]` as code or among bare words, and `($4.20)` among amounts, where it is money owed."""
+    if any(mark.kind == "code" and mark.start < start and mark.end > end for mark in row.marks):
+        return True
+    opens_field = (
+        start == 1
+        or row.text[max(start - 3, 0) : start - 1].strip() in ("-", "–", "—", "|")
+        or (row.text[max(start - 3, 0) : start - 1].endswith(": "))
+    )
+    return is_rare and opens_field and (row.text[end] == ")") == bool(_OWED.fullmatch(row.text, start, end))
+
+
+def _is_free(cells: list[Span | None], *offsets: int) -> bool:
+    return not any(span and span[0] <= offset < span[1] for span in cells for offset in offsets)

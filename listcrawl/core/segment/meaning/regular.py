@@ -1,0 +1,267 @@
+"""Cuts the lists whose rows all have one plain form, around a column of values, by that form.
+
+The network has seen few lists with formulas, eras or CJK signs, and here there is nothing to guess.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from listcrawl.core.model import Cells, Row, Span
+from listcrawl.core.segment.meaning.columns import marked_values
+from listcrawl.core.segment.meaning.uncut import RowCells, value_spans
+from listcrawl.core.values.phrases import Phrase, find_phrases
+
+_CJK = "\u3041-\u30fa\u30fc\u3400-\u9fff"
+_SEPARATOR = re.compile(
+    r" [-–—|·•/→⇒] |(?<=[^\s\d])—(?=\S)| ?: | ?[：｜／、，；－] ?|،"
+    rf"|\.{{3,}} ?|(?<=[{_CJK}]) (?=[{_CJK}\d])|(?<=[\d年日]) (?=[{_CJK}])"
+    r"|(?<=[\u3400-\u9fff\d])・|・(?=[\u3400-\u9fff\d])"
+)
+_ASIDE = re.compile(r" ?[(（]([^()（）]+)[)）](?=[.。]?$|[ ,]*[-–—|:：、，(（])")
+_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》')
+_SIGN = re.compile(r"[^\w\s\"“”«»「」『』《》()（）.$€£]")
+_DASHES = str.maketrans("–—", "--")
+_TELLING = re.compile(rf"[\d¼-¾⅓-⅞{_CJK}]")
+_PRICE_WORDS = re.compile(
+    r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
+)
+_OF = re.compile(r"((?: \([^()]+\))?) (?:of |de |d['’]|di )?")
+_KITCHEN = frozenset({"cup", "tsp", "tbsp", "spoon", "pinch", "g", "kg", "ml", "l", "oz", "lb", "pound", "cl", "dl"})
+_STRANGE = re.compile(r"[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef¼-¾⅓-⅞⁄]|\d \d/\d")
+_BARE_SPACE = re.compile(r"[^\W\d] [^\W\d]")
+_RANGE = re.compile(
+    r"\d{4} [-–—] (?:\d{4}|present|\w+\.? \d\d?, \d{4}"
+    r"|\d\d? [^\d(]{3,16} \d{4})\b|\d:\d\d(?: ?[apAP][mM])? [-–—] \d\d?:\d\d"
+)
+_LONGEST_ROW, _LONGEST_PIECE = 140, 70
+
+
+class _Cut(NamedTuple):
+    """A row's pieces, each under the number of plain pieces before it and whether it is an aside in brackets."""
+
+    pieces: dict[tuple[int, bool, int], Span]
+    form: tuple[str, ...]
+    """The first sign after each plain piece but the last."""
+
+
+def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure: bool) -> Cells | None:
+    """None unless the rows' separators, with or without the network's cuts in `cells`, give each row the same form.
+
+    Where the network is sure, and the rows are of a kind that it knows, it has the last word.
+    """
+    if len(rows) < 2 or not all(map(_is_telling, rows)):
+        return None
+    is_strange = any(map(_is_strange, rows[:8]))
+    if is_sure and not is_strange:
+        return None
+    if is_strange and all(_SEPARATOR.search(row.text) or re.search(", |[가-힣] [가-힣]", row.text) for row in rows):
+        cells = tuple(map(_without_bare_cuts, rows, cells))
+    least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
+    attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
+    if is_strange or not is_record:
+        attempts.append([[comma.span() for comma in re.finditer(", ", row.text)] for row in rows])
+    for more_gaps in (*attempts, [[] for _ in rows]):
+        if cuts := _cut_alike(rows, more_gaps):
+            cuts = _with_values_parted(rows, cuts)
+            slots = sorted({slot for cut in cuts for slot in cut.pieces})
+            found = tuple(tuple(map(cut.pieces.get, slots)) for cut in cuts)
+            is_full = all(2 * sum(map(bool, column)) >= len(rows) for column in list(zip(*found, strict=True))[:-1])
+            if is_full and len(slots) >= least and _is_table(rows, found, is_record=is_record):
+                return found
+    return None
+
+
+def _is_telling(row: Row) -> bool:
+    return len(row.text) <= _LONGEST_ROW and bool(_TELLING.search(row.text) or _has_special_marks(row))
+
+
+def _is_strange(row: Row) -> bool:
+    """Whether the row has what the network's training had little of."""
+    return bool(_STRANGE.search(row.text)) or any(mark.kind in ("formula", "struck") for mark in row.marks)
+
+
+def _without_bare_cuts(row: Row, cells: RowCells) -> RowCells:
+    """Join the cells that only a space between two words parts."""
+    joined: list[Span] = []
+    edges = {edge for mark in row.marks for edge in mark[1:3]}
+    for start, end in filter(None, cells):
+        is_bare = joined and joined[-1][1] == start - 1 and _BARE_SPACE.match(row.text, start - 2)
+        joined.append((joined.pop()[0], end) if is_bare and edges.isdisjoint((start - 1, start)) else (start, end))
+    return (*joined, *[None] * (len(cells) - len(joined)))
+
+
+def _has_special_marks(row: Row) -> bool:
+    return any(mark.kind in ("formula", "image") and mark.end > mark.start for mark in row.marks)
+
+
+def _cut_alike(rows: Sequence[Row], more_gaps: list[list[Span]]) -> list[_Cut] | None:
+    cuts: list[_Cut] = []
+    for row, gaps in zip(rows, more_gaps, strict=True):
+        cut = _cut(row, gaps)
+        if cut is None or (cuts and cut.form != cuts[0].form):
+            return None
+        cuts.append(cut)
+    return cuts
+
+
+def _cut(row: Row, more_gaps: list[Span]) -> _Cut | None:
+    text, marked = row.text, marked_values(row)
+    values = value_spans(row)
+    kept_whole = [*values, *_titles(row), *(span.span() for span in _RANGE.finditer(text))]
+    asides = [
+        aside
+        for aside in _ASIDE.finditer(text)
+        if not _touches(aside.start(1) - 1, aside.start(1), kept_whole) and _follows_a_field(text, aside)
+    ]
+    kept_whole += [aside.span(1) for aside in asides]
+    gaps = [sign.span() for sign in _SEPARATOR.finditer(text) if not _touches(*_core(sign), kept_whole)]
+    gaps += [gap for gap in more_gaps if not any(low < gap[0] and gap[1] < high for low, high in values)]
+    gaps += [edge for aside in asides for edge in ((aside.start(), aside.start(1)), (aside.end(1), aside.end()))]
+    gaps += [mark[1:3] for mark in (*marked, *(mark for mark in row.marks if mark.kind == "break"))]
+    pieces: dict[tuple[int, bool, int], Span] = {}
+    plain: list[Span] = []
+    for start, end in _complement(text, gaps, kept_whole):
+        if marked and _PRICE_WORDS.fullmatch(text, start, end):
+            continue
+        if end - start > _LONGEST_PIECE:
+            return None
+        if any(aside.start() <= start < aside.end() for aside in asides):
+            pieces[len(plain), False, sum(slot[0] == len(plain) for slot in pieces)] = start, end
+        else:
+            pieces[len(plain), True, 0] = start, end
+            plain.append((start, end))
+    form = (_first_sign(text, left[1], right[0], asides) for left, right in pairwise(plain))
+    return _Cut(pieces, tuple(form)) if plain else None
+
+
+def _titles(row: Row) -> list[Span]:
+    """What markup or quotes hold together."""
+    marks = (mark for mark in row.marks if mark.kind in ("link", "italic", "code", "image"))
+    spans = [mark[1:3] for mark in marks if mark.end - mark.start < len(row.text) - 1 or mark.kind == "italic"]
+    return spans + [quoted.span() for quoted in _QUOTED.finditer(row.text)]
+
+
+def _follows_a_field(text: str, aside: re.Match[str]) -> bool:
+    """After a separator, brackets are a field of the row and no aside, as in `Rent – ($35.00)`."""
+    return bool(aside.start()) and text[aside.start() - 1] not in "-–—:|"
+
+
+def _core(sign: re.Match[str]) -> Span:
+    """A separator less its spaces, unless it is one."""
+    start = sign.start() + (len(sign[0]) > 1 and sign[0][0] == " ")
+    return start, start + 1
+
+
+def _touches(start: int, end: int, spans: list[Span]) -> bool:
+    return any(low < end and start < high for low, high in spans)
+
+
+def _between(row: Row, cells: RowCells) -> list[Span]:
+    edges = [0, *(edge for span in cells if span for edge in span), len(row.text)]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _complement(text: str, gaps: list[Span], kept_whole: list[Span]) -> list[Span]:
+    """The pieces between the gaps, less the quotes around them and the signs that end them."""
+    pieces, at = [], 0
+    for start, end in sorted([*gaps, (len(text), len(text))]):
+        piece = text[at:start]
+        low = at + len(piece) - len(piece.lstrip(" ,;:"))
+        high = at + len(piece.rstrip(" ,;:。"))
+        if high == len(text) and text.endswith(".") and not _touches(high - 1, high, kept_whole) and high - low > 4:
+            high -= (text[high - 3] != "." and text[high - 3 : high - 1].islower()) or text[high - 2].isdecimal()
+        if low < high and text[low:high].strip('-–—|()→. "“”«»'):
+            quoted = _QUOTED.fullmatch(text, low, high) is not None
+            inner = text[low + quoted : high - quoted]
+            pieces.append((high - quoted - len(inner.lstrip()), low + quoted + len(inner.rstrip())))
+        at = max(at, end)
+    return pieces
+
+
+def _first_sign(text: str, start: int, end: int, asides: list[re.Match[str]]) -> str:
+    start = max([start, *(aside.end() for aside in asides if start <= aside.end() <= end)])
+    sign = _SIGN.search(text, start, end)
+    return sign[0].translate(_DASHES) if sign else ""
+
+
+def _with_values_parted(rows: Sequence[Row], cuts: list[_Cut]) -> list[_Cut]:
+    """Cut where only a space parts a value from a name: `2 cups | flour`, `1994 | Quiet Harbour`, `Tea | $2`."""
+    firsts = [cut.pieces[0, True, 0] for cut in cuts]
+    is_alone = not cuts[0].form
+    parts = _opening(rows, firsts, is_alone=is_alone) or (_closing(rows, firsts) if is_alone else None)
+    if not parts:
+        return cuts
+    return [
+        cut._replace(pieces={**cut.pieces, (0, True, 0): left, (0, True, 1): right})
+        for cut, (left, right) in zip(cuts, parts, strict=True)
+    ]
+
+
+def _opening(rows: Sequence[Row], spans: list[Span], *, is_alone: bool) -> list[tuple[Span, Span]] | None:
+    phrases: list[Phrase] = []
+    parts = []
+    for row, (start, end) in zip(rows, spans, strict=True):
+        phrase = next(find_phrases(row.text[start:end]), None)
+        gap = _OF.match(row.text, start + phrase.end, end) if phrase and not phrase.start else None
+        if not phrase or not gap or _touches(gap.start(), gap.start() + 1, _titles(row)):
+            return None
+        phrases.append(phrase)
+        parts.append(((start, gap.end(1)), (gap.end() if phrase.unit else gap.end(1) + 1, end)))
+    rests = [row.text[slice(*part[1])] for row, part in zip(rows, parts, strict=True)]
+    is_recipe = 2 * sum(phrase.unit in _KITCHEN for phrase in phrases) >= len(phrases)
+    openings = [row.text[slice(*part[0])] for row, part in zip(rows, parts, strict=True)]
+    is_ranked = [opening.lstrip("#0") for opening in openings] == [str(k + 1) for k in range(len(rows))]
+    is_dated = is_ranked or all(phrase.kind in ("year", "date", "money") for phrase in phrases)
+    return parts if is_recipe or (is_alone and is_dated and _are_names(rests)) else None
+
+
+def _closing(rows: Sequence[Row], spans: list[Span]) -> list[tuple[Span, Span]] | None:
+    parts = []
+    for row, (start, end) in zip(rows, spans, strict=True):
+        *_, phrase = None, *find_phrases(row.text[start:end])
+        at = start + phrase.start if phrase else start
+        if not phrase or start + phrase.end != end or at == start or row.text[at - 1] != " ":
+            return None
+        if _touches(at - 1, at, _titles(row)) or row.text[start : at - 1].rpartition(" ")[2] in (
+            "in",
+            "de",
+            "of",
+            "em",
+        ):
+            return None
+        parts.append(((start, at - 1), (at, end)))
+    names = [row.text[slice(*part[0])] for row, part in zip(rows, parts, strict=True)]
+    return parts if _are_names(names) else None
+
+
+def _are_names(texts: list[str]) -> bool:
+    """Not `2008 Summer Olympics` and its like, which share their words, nor sentences."""
+    words = [text.split() for text in texts]
+    differ = all(4 * len({each[k] for each in words}) > 2 * len(texts) + 1 for k in (0, -1))
+    return len(texts) > 2 and differ and all(not text[0].islower() and text.count(" ") < 7 for text in texts)
+
+
+def _is_table(rows: Sequence[Row], cells: Cells, *, is_record: bool) -> bool:
+    """Whether a column holds nothing but values, or the rows have markup or signs that the network hardly knows."""
+    if all(map(_has_special_marks, rows)):
+        return len(cells[0]) > 1 or (len(rows) > 2 and _have_unlike_images(rows))
+    if len(cells[0]) < 2 or (len(rows) < 3 and not is_record):
+        return False
+    if all(re.search(f"[、，：｜／・]|[{_CJK}] ", row.text) and "。" not in row.text for row in rows):
+        return True
+    return any(all(map(_is_value, rows, column)) for column in zip(*cells, strict=True))
+
+
+def _have_unlike_images(rows: Sequence[Row]) -> bool:
+    """The same image in every row is a bullet, and with a name makes no record."""
+    return len({row.text[mark.start : mark.end] for row in rows for mark in marked_values(row)}) > 1
+
+
+def _is_value(row: Row, span: Span | None) -> bool:
+    if not span:
+        return False
+    cell = row.text[span[0] : span[1]].strip("()")
+    phrase = next(find_phrases(cell), None)
+    return phrase is not None and phrase[:2] == (0, len(cell))

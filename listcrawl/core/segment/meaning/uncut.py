@@ -1,0 +1,82 @@
+"""Puts a value that a cut went through, such as `600 | av. J.-C.` or `< | 100`, back into one cell."""
+
+import re
+from itertools import pairwise
+
+from listcrawl.core.model import Row, Span
+from listcrawl.core.values.phrases import find_phrases
+
+RowCells = tuple[Span | None, ...]
+
+# No value reaches across, or into, these.
+_SAFE_GAPS = frozenset({"", ")", " (", ": ", " – ", " - ", " — ", "), ", ") – ", ") - ", ") — ", ") (", "): ", "; "})
+_EDGE = " ,;:–—-、，"
+_DIGIT = re.compile(r"[\d¼-¾⅓-⅞]")
+_SEPARATED = re.compile(r"[:,(|：]| [-–—] ")
+
+
+def with_values_uncut(row: Row, cells: RowCells) -> RowCells:
+    text = row.text
+    spans = [(mark.start, mark.end) for mark in row.marks if mark.kind == "formula"]
+    if not spans and not _may_cut_a_value(text, cells):
+        return cells
+    mended = list(cells)
+    for span in spans:
+        _gather(text, mended, span)
+    for start, end in value_spans(row):
+        # Where only spaces part the cells, `12 345` may well be two of them.
+        is_grouped = text[start:end].replace(" ", "").isdecimal() and not _SEPARATED.search(text)
+        if not is_grouped and _is_mostly_value(mended, start, end):
+            _gather(text, mended, (start, end))
+    return tuple(mended)
+
+
+def value_spans(row: Row) -> list[Span]:
+    """The row's values. None crosses a break, the edge of a struck price or an image, or lies in a formula."""
+    walls = [mark for mark in row.marks if mark.kind in ("break", "struck", "formula", "image")]
+    if not walls:
+        return [phrase[:2] for phrase in find_phrases(row.text)]
+    closed = {wall.start for wall in walls if wall.kind in ("formula", "image") and wall.end > wall.start}
+    edges = sorted({0, len(row.text), *(edge for wall in walls for edge in wall[1:3])})
+    parts = ((low, row.text[low:high]) for low, high in pairwise(edges) if low not in closed)
+    return [(low + phrase.start, low + phrase.end) for low, part in parts for phrase in find_phrases(part)]
+
+
+def _may_cut_a_value(text: str, cells: RowCells) -> bool:
+    at = 0
+    for span in cells:
+        if span:
+            is_unsafe = text[at : span[0]] not in _SAFE_GAPS or (at and at == span[0])
+            if is_unsafe and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
+                return True
+            at = span[1]
+    return text[at:] not in _SAFE_GAPS and bool(_DIGIT.search(text, max(at - 14, 0)))
+
+
+def _is_mostly_value(cells: list[Span | None], start: int, end: int) -> bool:
+    """`Apollo 13 | m people` is left alone: a cell loses words only to one that holds nothing but the value."""
+    touched = [span for span in cells if span and span[0] < end and span[1] > start]
+    return len(touched) == 1 or any(start <= span[0] and span[1] <= end for span in touched)
+
+
+def _gather(text: str, cells: list[Span | None], value: Span) -> None:
+    """Give all of the value to the cell that has its first digit, or else its start."""
+    start, end = value
+    touched = {k: span for k, span in enumerate(cells) if span and span[0] < end and span[1] > start}
+    if not touched:
+        return
+    digit = _DIGIT.search(text, start, end)
+    holder = next((k for k, span in touched.items() if digit and span[1] > digit.start()), min(touched))
+    for k, (low, high) in touched.items():
+        if k == holder:
+            cells[k] = (min(low, start), max(high, end))
+        else:
+            cells[k] = trimmed(text, low, start) if k < holder else trimmed(text, end, high)
+
+
+def trimmed(text: str, start: int, end: int) -> Span | None:
+    """The span less the separators at its edges; None if nothing is left."""
+    piece = text[start:end] if start < end else ""
+    kept = piece.strip(_EDGE)
+    start += len(piece) - len(piece.lstrip(_EDGE))
+    return (start, start + len(kept)) if kept.strip(".()") else None

@@ -1,0 +1,165 @@
+"""Finds the values in a line, each with all that it needs to mean what it means: sign, qualifier, unit and era."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from listcrawl.core.values.amounts import FRACTIONS, MINUS
+from listcrawl.core.values.times import MONTHS
+from listcrawl.core.values.units import Unit, common_unit
+
+_DASH = f"[{re.escape(MINUS)}]"
+_CJK_DATE = r"\d{1,4} ?[年년](?: ?\d{1,2} ?[月월])?(?: ?\d{1,2} ?[日일])?|\d{1,2} ?[月월] ?\d{1,2} ?[日일]"
+_DATE = (
+    rf"(?:{_CJK_DATE}|\d{{4}}\. \d\d?\. \d\d?\.?"
+    rf"|\d\d?\. \d\d?\. \d{{4}})(?: ?[(（][月火水木金土日월화수목금토일][)）])?"
+)
+_NUMBER = (
+    rf"(?:\d+ ?)?[{FRACTIONS}]|\d{{1,3}}[ -]\d\d?[/⁄]\d\d?(?![\d/])|\d{{1,3}}(?: \d{{3}})+(?![\d/:])(?:[.,]\d+)?"
+    r"|\d+(?:[.,:/⁄'’٫٬]\d+)*"
+)
+_CORE = re.compile(
+    rf"(?<![\d_a-zà-ÿа-я])(?:(?P<date>{_DATE})"
+    rf"|(?:{_NUMBER})(?:[-–—−~～](?:{_NUMBER}))*(?:(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]+)?)"
+)
+_DAY_MONTH = re.compile(r"(?:st|nd|rd|th|er|[º.])? (?:de )?([^\W\d]{3,10})\.?,? (?:de )?\d{4}\b(?![-–/]\d)")
+_MONTH_BEFORE = re.compile(r"\b([^\W\d]{3,10})\.? $")
+_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?, \d{4}\b")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–—−/]\d+)?")
+
+_ERAS = (
+    r"B\.? ?C\.?(?: ?E\.?)?|A\.?D\.?|C\.?E\.?|A\.?H\.?|BP|[Mm]ya|(?:av|apr?)\.? ?J\.?-? ?C\.?|(?:avant|de) notre ère"
+    r"|(?:avant|après) (?:J\.-C\.|Jésus-Christ)|(?:antes|depois|después) de Cristo"
+    r"|[ad]\. ?(?:de )?(?:[eE]\. ?)?[Cc]\.?|[ad]C"
+    r"|[vn]\. ?(?:Chr|u\. ?Z)\.?|(?:до )?н\. ?[эе]\.?|(?:p\. ?)?n\. ?e\."
+    r"|(?:př\. ?)?n\. ?l\.|[fe]\.? ?Kr\.?|[πμ]\.Χ\.|[îd]\.Hr\."
+    r"|ق\. ?م\.?|هـ|TCN|SM"
+)
+_LIMITS_AFTER = (
+    r"(?:or|and) (?:more|less|fewer|over|under|above|below|up|so|later|earlier|older)"
+    r"|onwards?|ou (?:mais|menos|plus|moins)"
+    r"|o (?:más|menos|più)|oder (?:mehr|weniger)|и (?:более|менее)|или (?:больше|меньше)|approx\.?|aprox\.?|ca\.|max\.?"
+    r"|이상|이하|미만|까지|부터"
+)
+_SCALES = (
+    r"[mb]illions?|trillion|thousand|lakhs?|crores?|bn|mil"
+    r"|[mb]ilh(?:ão|ões)|mill[oó]n(?:es)?|milliards?|milion[ei]|Mio\.?"
+    r"|Mrd\.?|Million(?:en)?|тыс\.?|млн\.?|млрд\.?"
+)
+_AFTER = re.compile(
+    rf" ?(?:{_ERAS}|{_LIMITS_AFTER}|{_SCALES}|[ap]\.?m\b\.?|[AP]M|гг?\.|год[ау]?|[Cc]entury)(?!\w)"
+    r"|(?:st|nd|rd|th|[kKMB])\b"
+    r"|[万萬億亿千]|以[上下前降内]|未満|ごろ|頃|まで|左右"
+    r"|[人名円元个個件回位歳岁点票冊](?![\u3040-\u9fff])|[人名円元](?=以|未)"
+    rf"|[명원개권세위점경](?!\w)|[+°](?!\w)|[,.][-–—](?!\w)|(?<=[.,]\d\d)-(?![\w$€£]| \w)| ?± ?\d+(?:[.,]\d+)?"
+)
+_WORDS_AFTER = re.compile(r" ?([^\s,;:()（）、，]+(?: [^\s,;:()]+){0,2})")
+_CURRENCY_BEFORE = re.compile(r"(?:[A-Z]{0,3}[$€£¥￥₹₽₩₺₪₫₱₦฿]|\b(?:USD|EUR|GBP|CHF|BRL|INR|Rs\.?|Rp|kr\.?)) ?$")
+_LIMITS_BEFORE = (
+    r"c\.|ca\.?|circa|approx\.?|approximately|about|around|roughly|nearly|almost|over|under|above|below|up to|fl\."
+    r"|at (?:least|most)|(?:more|less|fewer) than|before|after"
+    r"|since|until|till|from|max\.?|min\.?|est\.|early|late|minus"
+    r"|cerca de|aprox\.?|aproximadamente|(?:mais|menos|más|plus|moins|près|antes|depois|después|acima|abaixo) de|quase"
+    r"|casi|até|hasta|desde|após|a partir de|à partir de|dès|hacia"
+    r"|vers|v\.|environ|env\.|avant|après|depuis|jusqu['’](?:à|en)"
+    r"|etwa|rund|um|über|unter|(?:mehr|weniger) als|bis(?: zu)?|seit|ab|vor|nach|oltre|fino a[l]?|dal|(?:più|meno) di"
+    r"|ongeveer|tot|sinds|vanaf|ok\.|około|ponad|do|od|ок\.|около|примерно|более|менее|свыше|до|после|с|от|약|기원전"
+)
+_ERAS_BEFORE = r"A\.?D\.?|BC|M\.?Ö\.?|M\.S\.|Kr\. ?[eu]\.|i\. ?e\."
+_QUALIFIER = re.compile(
+    rf"(?:(?<![\w'’-])(?:{_LIMITS_BEFORE}|{_ERAS_BEFORE})|(?<![^\s(:：、])(?:[<>]=?|[≤≥≦≧＜＞≈~∼±†*#№])"
+    r"|[紀纪]元前|公元前?|約|约|およそ|昭和|平成|令和|大正|明治|(?<!\w)前) ?$"
+)
+_CAPITAL_QUALIFIER = re.compile(rf"(?:^|(?<=[-–—:(|] )|(?<=\())(?:{_LIMITS_BEFORE}) $", re.IGNORECASE)
+_SIGN = re.compile(
+    rf"(?:(?<![^\s(\[:：、，（=$€£¥₹])(?:{_DASH}|\+)|(?:(?<=[-–—:|] )|(?<=\())(?:{_DASH}|\+) |\? ?{_DASH} ?)$"
+)
+_MEASURES_IN_TITLES = ("cup", "tsp", "tbsp", "pinch")
+_REACH = 18
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["number", "year", "date", "measure", "money"]
+    unit: str | None = None
+
+
+def find_phrases(text: str) -> Iterator[Phrase]:
+    """The line's values, left to right and apart."""
+    end = 0
+    while core := _CORE.search(text, end):
+        phrase = _date(text, core, end) or _amount(text, core, end)
+        is_in_word = text[phrase.end : phrase.end + 1].isalpha() and text[phrase.end] < "\u2e80"
+        if not is_in_word:
+            yield phrase._replace(start=_qualified(text, phrase.start, end))
+        end = phrase.end
+
+
+def _date(text: str, core: re.Match[str], low: int) -> Phrase | None:
+    start, end = core.span()
+    if core["date"]:
+        return Phrase(start, _extended(text, end), "date")
+    if end - start > 2:
+        return None
+    if (rest := _DAY_MONTH.match(text, end)) and rest[1].lower() in MONTHS:
+        return Phrase(start, _extended(text, rest.end()), "date")
+    year = _YEAR_AFTER.match(text, end)
+    month = _MONTH_BEFORE.search(text, max(low, start - 12), start) if year else None
+    return Phrase(month.start(), year.end(), "date") if year and month and month[1].lower() in MONTHS else None
+
+
+def _amount(text: str, core: re.Match[str], low: int) -> Phrase:
+    start, end = core.start(), _extended(text, core.end())
+    is_year = bool(_YEAR.fullmatch(core[0]))
+    unit, end = _with_unit(text, end, is_year=is_year)
+    signed = _signed(text, start, low, is_year=is_year and not unit)
+    if currency := _CURRENCY_BEFORE.search(text, max(low, signed - 5), signed):
+        return Phrase(_signed(text, currency.start(), low, is_year=False), end, "money")
+    if unit:
+        return Phrase(signed, end, "money" if unit.is_money else "measure", unit.name)
+    return Phrase(signed, end, "year" if is_year else "number")
+
+
+def _extended(text: str, end: int) -> int:
+    while more := _AFTER.match(text, end):
+        end = more.end()
+    return end
+
+
+def _with_unit(text: str, end: int, *, is_year: bool) -> tuple[Unit | None, int]:
+    """A capitalised word after a number is more often a title's first than a unit: `1991 Point Break`."""
+    following = _WORDS_AFTER.match(text, end)
+    words = following[1].split(" ") if following else []
+    for count in range(len(words), 0, -1):
+        spelling = " ".join(words[:count])
+        if following and (unit := common_unit(spelling)):
+            after = following.start(1) + len(spelling)
+            is_title = spelling[0].isupper() and spelling[:2].isalpha() and not unit.is_money
+            goes_on = text[after + 1 : after + 2].isalpha() and unit.name not in _MEASURES_IN_TITLES
+            if not (is_title and (is_year or (goes_on and len(spelling) > 3))):
+                is_full_stop = after == len(text) and spelling.endswith(".") and spelling.isascii()
+                return unit, _extended(text, after - is_full_stop)
+    return None, end
+
+
+def _signed(text: str, start: int, low: int, *, is_year: bool) -> int:
+    """A dash that touches a number is its sign, but in `Title -1994` and `10 -20` it only parts two things."""
+    sign = _SIGN.search(text, max(low, start - 4), start)
+    if not sign:
+        return start
+    before = text[max(sign.start() - 2, 0) : sign.start()]
+    if is_year and not (before.endswith("(") or sign[0][0] in "?+−"):
+        return start
+    is_range = sign[0] in "-–" and before[:1].isdecimal() and before.endswith(" ") and low == sign.start() - 1
+    return start if is_range and text[start:].partition(" ")[0].isdecimal() and text[start + 3 :] else sign.start()
+
+
+def _qualified(text: str, start: int, low: int) -> int:
+    for _ in range(3):
+        reach = max(low, start - _REACH)
+        found = _QUALIFIER.search(text, reach, start) or _CAPITAL_QUALIFIER.search(text, reach, start)
+        if not found:
+            break
+        start = found.start()
+    return start
