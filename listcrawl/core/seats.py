@@ -37,6 +37,8 @@ class Seat(NamedTuple):
     """For cards, a key that all blocks of one run of them share."""
     within: int | None = None
     """That key, for a block that stands inside one of those cards."""
+    inner: tuple[tuple[int, Heading], ...] = ()
+    """The headings that stand between a list's rows, each with the position of the row after it."""
     parts: tuple[tuple[Path, Path], ...] = ()
     """For a table joined from several blocks, the `first` and `last` of each."""
 

@@ -11,8 +11,12 @@ from listcrawl.core.filter.criteria import (
     has_separators,
     has_value_in_each_row,
     is_further_links,
+    is_notes,
+    is_own_works,
+    is_prose,
+    to_segment,
 )
-from listcrawl.core.group.context import without_context
+from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import CandidateList, Extraction, Kind, Reason, Rejection, Table
 from listcrawl.core.options import Options
 
@@ -42,9 +46,9 @@ def filter_tables(extraction: Extraction, options: Options) -> Extraction:
 
 
 def _without_parts_of_cards(judged: _Judged) -> _Judged:
-    """What stands inside a card that is kept is a field of that card, and no table."""
-    kept = {one.seat.cards for one, reason in judged if one.seat and one.seat.cards is not None and reason is None}
-    return [(one, "in_card" if one.seat and one.seat.within in kept else reason) for one, reason in judged]
+    """What stands inside a card is a field of that card and no table, unless the cards are no records."""
+    cards = {seat_of(one).cards for one, reason in judged if reason != "not_records"} - {None}
+    return [(one, "in_card" if seat_of(one).within in cards else reason) for one, reason in judged]
 
 
 def _list_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
@@ -56,38 +60,51 @@ def _list_fault(candidate: CandidateList, options: Options, weights: Floats | No
         return candidate.furniture
     if len(candidate.rows) < max(1, options.min_rows):
         return "too_few_rows"
-    return None if options.select else _place_fault(candidate) or _rows_fault(candidate, options, weights)
+    if options.select:
+        return "row_too_long" if _is_limit_given(options) and _has_long_rows(candidate, options) else None
+    return _place_fault(candidate, options) or _rows_fault(candidate, options, weights)
 
 
-def _place_fault(candidate: CandidateList) -> Reason | None:
-    if candidate.seat and candidate.seat.aside and not candidate.furniture:
+def _place_fault(candidate: CandidateList, options: Options) -> Reason | None:
+    if seat_of(candidate).aside and not candidate.furniture:
         return "menu"
+    if is_notes(candidate) and options.rejects("citation"):
+        return "citation"
     return "links" if is_further_links(candidate) else None
 
 
 def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
     if candidate.form == "cards":
         return "not_records" if (candidate.confidence or 1) < _LEAST_LIKELY_CARDS else None
-    own = without_context(candidate)
-    if options.max_row_length and _has_long_rows(own, options.max_row_length):
-        return "row_too_long"
-    if candidate.form != "list" and not candidate.context and not candidate.fields and len(own.rows) < _FEWEST_LINES:
+    if candidate.form != "list" and len(candidate.rows) < _FEWEST_LINES and options.min_rows > 1:
         return "too_few_rows"
+    own = to_segment(candidate)
+    if _has_long_rows(own, options):
+        return "row_too_long"
     may_be_plain = bool(candidate.fields) or context_makes_records(candidate)
-    if options.require_separators and not may_be_plain and not has_separators(own):
+    if not may_be_plain and options.require_separators and not has_separators(own):
         return None if has_value_in_each_row(own) else "no_separators"
+    if not may_be_plain and is_prose(own):
+        return "not_records"
     # Imported here, so that a page with no such list needs no NumPy.
     from listcrawl.core.filter.kinds import obvious_kind
 
     kind = None if candidate.furniture else obvious_kind(own, weights)
-    return None if kind == "plain" and (may_be_plain or has_value_in_each_row(own)) else _kind_fault(kind, options)
+    if kind == "plain" and (may_be_plain or has_value_in_each_row(own)):
+        return None
+    return None if kind == "citation" and is_own_works(own) else _kind_fault(kind, options)
 
 
-def _has_long_rows(candidate: CandidateList, limit: int) -> bool:
+def _has_long_rows(candidate: CandidateList, options: Options) -> bool:
     """One long row shows that a list is prose. It takes more to cost a table of many blocks all its rows."""
-    long = sum(len(row.text) > limit for row in candidate.rows)
-    is_one_list = candidate.form == "list" and not (candidate.seat and candidate.seat.parts)
-    return long > (0 if is_one_list else len(candidate.rows) / 5)
+    if not options.max_row_length or candidate.form == "cards":
+        return False
+    long = sum(len(row.text) > options.max_row_length for row in candidate.rows)
+    return long > (0 if candidate.form == "list" and not seat_of(candidate).parts else len(candidate.rows) / 5)
+
+
+def _is_limit_given(options: Options) -> bool:
+    return options.max_row_length != Options().max_row_length
 
 
 def _matches(candidate: CandidateList, pattern: str) -> bool:

@@ -1,18 +1,26 @@
-"""What can be told of a candidate without a model: Marx's test for separators, and signs of links and furniture."""
+"""What can be told of a candidate without a model: Marx's test for separators, and the signs of records and of junk."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from listcrawl.core.group.context import own_rows
+from listcrawl.core.group.context import own_rows, without_context
 from listcrawl.core.group.joining import seat_of
-from listcrawl.core.group.labels import is_links_heading, is_time
+from listcrawl.core.group.labels import is_links_heading, is_name, is_time, words
 from listcrawl.core.model import CandidateList, Row
+from listcrawl.core.text.stems import phrase_key
 from listcrawl.core.values.phrases import find_phrases
 
 _SEPARATOR = re.compile(r"[^\w\s]|_")
-_WORD = re.compile(r"[^\W\d_]{4,}")
+_ORDINAL = re.compile(r"(?:\W?\w{1,2}[.)\]]|\^ ?\w{1,2}|\d{1,2}|[*†‡]+) ")
+_DASHED = re.compile(r".{1,60} [-–—|] \S")
+# A bracket that holds only a count is that of a menu of categories.
+_LINKED_RECORD = re.compile(r".{2,}(?: \((?!\d{1,3}\)).+\)$| [-–—|] \S|, .*\d)|.*\d{4}.*: \S")
+_WORK = re.compile(r"(?:\(?\d{4}\)?\W{1,3})?[\"“«]?")
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CJK_FIELDS = re.compile(r"[^、，：／｜。 ]{0,16}[\u3041-\u9fff](?:[、，：／｜ ][^、，：／｜。 ]{1,16}){1,6}")
-_LONGEST_NAME = 60
+_LONGEST_WITH_VALUE = 120
+_LONGEST_LINE = 160
 _SAMPLE = 30
 
 
@@ -26,49 +34,101 @@ def has_value_in_each_row(candidate: CandidateList) -> bool:
     return len(candidate.rows) > 2 and all(map(_shows_value, candidate.rows[:_SAMPLE]))
 
 
+def to_segment(candidate: CandidateList) -> CandidateList:
+    """What the models see: the rows' own text, and not the links that make records look like a menu."""
+    own = without_context(candidate)
+    if not _are_linked_records(own):
+        return own
+    return replace(own, rows=tuple(Row(r.text, tuple(m for m in r.marks if m.kind != "link")) for r in own.rows))
+
+
 def context_makes_records(candidate: CandidateList) -> bool:
     """Whether rows of one field are records with their context: names are, and anything under a time or a term."""
     if not candidate.context:
         return False
-    if candidate.form == "definitions" or _is_dated(candidate):
+    if _is_dated(candidate) or (candidate.form == "definitions" and _has_many_terms(candidate)):
         return True
-    rows = own_rows(candidate, step=len(candidate.rows) // _SAMPLE + 1)
-    return sum(map(_is_name, rows)) >= 0.7 * len(rows)
+    return _share(is_name, own_rows(candidate, step=len(candidate.rows) // _SAMPLE + 1)) >= 0.7
 
 
 def is_further_links(candidate: CandidateList) -> bool:
     """Whether the rows lead elsewhere, under a heading such as `See also`."""
     headings = [heading.text for heading in seat_of(candidate).headings if heading.level > 1]
-    return any(map(is_links_heading, headings[-2:])) and _share_with_links(candidate.rows) >= 0.5
+    return any(map(is_links_heading, headings[-2:])) and _share(_has_link, candidate.rows) >= 0.5
+
+
+def is_notes(candidate: CandidateList) -> bool:
+    """Whether the rows are lines under a heading such as `References`."""
+    headings = seat_of(candidate).headings
+    return candidate.form != "list" and any(phrase_key(each.text) in words("references") for each in headings[-2:])
+
+
+def is_prose(lines: CandidateList) -> bool:
+    """Whether lines that no markup calls a list are only paragraphs: long, or numbered sentences."""
+    if lines.form == "list" or lines.fields:
+        return False
+    rows = lines.rows
+    return _share(lambda row: len(row.text) > _LONGEST_LINE, rows) >= 0.5 or _share(_is_numbered_sentence, rows) >= 0.6
+
+
+def is_own_works(candidate: CandidateList) -> bool:
+    """Whether the rows are dated titles under a heading such as `Books`. Citations open with their authors."""
+    if candidate.furniture or words("works").isdisjoint(phrase_key(" ".join(candidate.section[-2:])).split()):
+        return False
+    return _share(_is_work, candidate.rows) >= 0.7
 
 
 def _shows_value(row: Row) -> bool:
     text, marks = row.text, [mark for mark in row.marks if mark.end > mark.start]
-    if len(text) > 2 * _LONGEST_NAME or any(mark.kind == "link" and mark[1:3] == (0, len(text)) for mark in marks):
+    if len(text) > _LONGEST_WITH_VALUE or any(mark.kind == "link" and mark[1:3] == (0, len(text)) for mark in marks):
         return False
     if _CJK_FIELDS.fullmatch(text) or any(mark.kind in ("image", "formula") for mark in marks):
         return True
     return any((phrase.start == 0) != (phrase.end == len(text)) for phrase in find_phrases(text))
 
 
-def _share_with_links(rows: Sequence[Row]) -> float:
-    return sum(any(mark.kind == "link" for mark in row.marks) for row in rows) / len(rows)
+def _are_linked_records(own: CandidateList) -> bool:
+    if len(own.rows) < 3 or own.furniture or not own.rows[0].marks or not _is_one_link(own.rows[0]):
+        return False
+    return _share(lambda row: _is_one_link(row) and bool(_LINKED_RECORD.match(row.text)), own.rows) >= 0.8
+
+
+def _is_one_link(row: Row) -> bool:
+    """Whether the whole row is a link, and not to a place on a page as those of a table of contents are."""
+    whole = (mark for mark in row.marks if mark.kind == "link" and mark.end - mark.start == len(row.text))
+    return any("#" not in (mark.target or "") for mark in whole)
+
+
+def _is_work(row: Row) -> bool:
+    opening = _WORK.match(row.text)
+    start = opening.end() if opening else 0
+    is_title = row.text[start - 1 : start] in ('"', "“", "«") or any(m[:2] == ("italic", start) for m in row.marks)
+    return is_title and bool(_YEAR.search(row.text))
+
+
+def _is_numbered_sentence(row: Row) -> bool:
+    ordinal = _ORDINAL.match(row.text)
+    rest = row.text[ordinal.end() :] if ordinal else ""
+    return bool(rest) and not _DASHED.match(rest) and (rest[-1] in ".;,:!" or not is_name(Row(rest.partition(" (")[0])))
 
 
 def _is_dated(candidate: CandidateList) -> bool:
-    row, spans = candidate.rows[-1], candidate.context[-1]
-    return any(is_time(row.text[slice(*span)]) for span in spans if span)
+    cells = [(row, span) for k in (0, -1) for row in [candidate.rows[k]] for span in candidate.context[k] if span]
+    return any(is_time(row.text[slice(*span)]) for row, span in cells)
 
 
-def _is_name(row: Row) -> bool:
-    """Short, and in capitals as names and titles are, or set off by italics or a link."""
-    text = row.text
-    if len(text) > _LONGEST_NAME or text[0].islower():
-        return False
-    words = _WORD.findall(text)
-    return sum(word[0].islower() for word in words) <= len(words) / 3 or any(
-        mark.kind in ("italic", "link") and mark.end - mark.start > len(text) / 2 for mark in row.marks
-    )
+def _has_many_terms(candidate: CandidateList) -> bool:
+    pairs = zip(candidate.rows, candidate.context, strict=True)
+    return 3 * len({row.text[slice(*spans[-1])] for row, spans in pairs if spans[-1]}) > len(candidate.rows)
+
+
+def _has_link(row: Row) -> bool:
+    return any(mark.kind == "link" for mark in row.marks)
+
+
+def _share(holds: Callable[[Row], bool], rows: Sequence[Row]) -> float:
+    sample = rows[:: len(rows) // _SAMPLE + 1]
+    return sum(map(holds, sample)) / len(sample)
 
 
 def _is_divided(row: Row) -> bool:

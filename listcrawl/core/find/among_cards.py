@@ -1,23 +1,35 @@
 """How cards and a page's other blocks and headings get along, so that nothing comes out twice."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
+from operator import itemgetter
 
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
 from listcrawl.core.find.layout import Layout, Outline
+from listcrawl.core.find.runs import is_record_line
 from listcrawl.core.seats import Heading, Path, after
+
+_YEAR_ALONE = re.compile(r"\d{4}(?:$|\n|[^\W\d])")
+_SAMPLE = 8
+_LABEL_LENGTH = 25
 
 
 class AmongCards:
     """`outline` lacks the headings that are the titles of cards."""
 
     def __init__(self, layout: Layout, found: list[Found], read: Callable[[Block], Reading]) -> None:
-        self._layout, self._found, self._read = layout, found, read
-        self._cards = [one for one in found if one.form == "cards"]
+        self._layout, self._read = layout, read
+        others = [
+            (layout.path(one.block.first), one) for one in found if one.form != "cards" and not one.place.furniture
+        ]
+        self._others = sorted(others, key=itemgetter(0))
+        self._found = [one for one in found if one.form != "cards" or not self._only_wrap_rows(one)]
+        self._cards = [one for one in self._found if one.form == "cards"]
         self._closed = [one for one in self._cards if not self._are_sections(one)]
         self.outline = self._outline_without(self._closed)
 
@@ -30,6 +42,31 @@ class AmongCards:
             pieces = self._pieces(one, outline, numbers) if one.form == "cards" and not one.place.furniture else [one]
             blocks += [piece._replace(within=self._within(piece, extents)) for piece in pieces]
         return blocks
+
+    def _only_wrap_rows(self, cards: Found) -> bool:
+        """Columns of a list, or years that each hold one, are alike too. But their rows are the records, as are
+        lines that are cards of one field.
+        """
+        if cards.place.furniture:
+            return False
+        if len(self._read(cards.block).hints) < 2 and self._read(cards.block).confidence is not None:
+            return True
+        extents = list(islice(self._extents(cards), _SAMPLE))
+        items = {item.mem_id for item in cards.block.items}
+        inside = [one for start, end, _ in extents for one in self._others_between(start, end)]
+        inside = [one for one in inside if one.block.items[0].mem_id not in items]
+        if not (inner := [row for one in inside for row in self._read(one.block).rows]):
+            return False
+        rows = self._read(cards.block).rows[:_SAMPLE]
+        if sum(len(row.text) for row in rows) - sum(len(row.text) + 1 for row in inner) > _LABEL_LENGTH * len(rows):
+            return False
+        are_pairs = len(inner) == len(rows) and all(one.form == "definitions" for one in inside)
+        are_dated = all(_YEAR_ALONE.match(item.text().strip()) for item in cards.block.items[:_SAMPLE])
+        return are_pairs or are_dated or sum(map(is_record_line, inner)) >= 0.8 * len(inner)
+
+    def _others_between(self, start: Path, end: Path) -> list[Found]:
+        first, last = (bisect_left(self._others, path, key=itemgetter(0)) for path in (start, end))
+        return [one for _, one in self._others[first:last]]
 
     def _are_sections(self, cards: Found) -> bool:
         """An article's numbered sections are rows of a kind, but their headings and lists stay the page's own."""

@@ -1,5 +1,6 @@
 """A block of any form becomes a candidate: its rows, with what stands around them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
@@ -8,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.layout import Layout, Outline, heading_of
 from listcrawl.core.find.places import Place
-from listcrawl.core.find.surroundings import cell_header, is_label, last_sentence, text_before, touches
+from listcrawl.core.find.surroundings import cell_header, is_control, is_label, last_sentence, text_before, touches
 from listcrawl.core.model import CandidateList, Form, Row
 from listcrawl.core.seats import LABEL_LEVEL, Heading, Path, Seat, selector_over
 from listcrawl.core.text.rows import read_row
@@ -73,21 +74,31 @@ class Candidates:
 
     def _seat(self, found: Found, kept: Sequence[int], parent: LexborNode | None, before: Row | None) -> Seat:
         block, path = found.block, self._layout.path
-        under = None if parent is None else parent.mem_id
-        first, headings = path(block.first), self._outline.at(path(block.items[0]))
+        first, last = path(block.first), path(block.last)
+        is_folded = parent is not None and is_control(self._text_of(parent) or "")
+        if parent is not None and is_folded:
+            parent = self._layout.places.of(parent.parent).row_node
+        under, headings = None if parent is None else parent.mem_id, self._outline.at(path(block.items[0]))
         previous, its_seat = self._previous.get(under, (None, None))
         follows = None
-        if previous and its_seat and _goes_on(its_seat, first, headings) and touches(previous.ends[1], found.ends[0]):
+        if previous and its_seat and (is_folded or _goes_on(previous, its_seat, found, headings)):
             follows, headings = previous.number, its_seat.headings
         elif before and is_label(before):
             headings = (*headings, heading_of(before, first, LABEL_LEVEL))
-        keys = tuple([block.items[k].mem_id for k in kept])
-        seat = Seat(
-            first, path(block.last), headings, follows, keys, under, found.place.aside, found.cards, found.within
-        )
+        items = [block.items[k] for k in kept]
+        inner = self._inner(items, first, last) if found.form == "list" else ()
+        keys = tuple([item.mem_id for item in items])
+        seat = Seat(first, last, headings, follows, keys, under, found.place.aside, found.cards, found.within, inner)
         if kept:
             self._previous[under] = found, seat
         return seat
+
+    def _inner(self, items: list[LexborNode], first: Path, last: Path) -> tuple[tuple[int, Heading], ...]:
+        if not (headings := self._outline.within(first, last)):
+            return ()
+        paths = list(map(self._layout.path, items))
+        positions = {bisect_left(paths, heading.path): heading for heading in headings}
+        return tuple([(k, heading) for k, heading in positions.items() if k < len(items)])
 
     def _text_of(self, row: LexborNode) -> str | None:
         if row.mem_id not in self._parents:
@@ -95,8 +106,9 @@ class Candidates:
         return self._parents[row.mem_id] or None
 
 
-def _goes_on(previous: Seat, first: Path, headings: tuple[Heading, ...]) -> bool:
-    return previous.last <= first and tuple(each for each in previous.headings if each.level < LABEL_LEVEL) == headings
+def _goes_on(previous: Found, its_seat: Seat, found: Found, headings: tuple[Heading, ...]) -> bool:
+    is_same_section = tuple([each for each in its_seat.headings if each.level < LABEL_LEVEL]) == headings
+    return is_same_section and touches(previous.ends[1], found.ends[0])
 
 
 def _only(kept: Sequence[int], entries: Sequence[_Entry]) -> tuple[_Entry, ...]:

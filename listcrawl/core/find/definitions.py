@@ -11,6 +11,8 @@ from listcrawl.core.model import Row
 from listcrawl.core.text.pieces import concatenated, label_span
 from listcrawl.core.text.rows import is_unseen, read_between, read_row
 
+_WANTED = 0.85
+"""Old pages and wikis also use `dl` only to indent."""
 _Entry = tuple[list[LexborNode], list[LexborNode]]
 """Terms, and the descriptions that they share."""
 _Pair = tuple[LexborNode | None, LexborNode]
@@ -66,7 +68,7 @@ def _read_pairs(pairs: list[_Pair], base_url: str | None) -> Reading:
         ]
     rows = [concatenated(term, row) if row.text else row for term, row in zip(terms, descriptions, strict=True)]
     context = tuple((label_span(term.text),) for term in terms)
-    return Reading(rows, context=context if any(span for (span,) in context) else ())
+    return Reading(rows, confidence=_WANTED, context=context if any(span for (span,) in context) else ())
 
 
 def _read_terms(entries: list[_Entry], base_url: str | None) -> Reading:
@@ -76,7 +78,7 @@ def _read_terms(entries: list[_Entry], base_url: str | None) -> Reading:
         rows += [read_row(term, base_url) for term in terms]
         if terms and descriptions:
             rows[-1] = concatenated(rows[-1], _description(descriptions[0], base_url))
-    return Reading(rows)
+    return Reading(rows, confidence=_WANTED)
 
 
 def _description(node: LexborNode, base_url: str | None) -> Row:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from listcrawl.core.find.places import Places
+from listcrawl.core.find.surroundings import is_continuation
 from listcrawl.core.model import Row
 from listcrawl.core.seats import Heading, Path, after
 from listcrawl.core.text.rows import read_row
@@ -87,7 +88,7 @@ class Layout:
             # A heading inside a row titles that row, and a wiki's first heading is the page's title.
             if place.furniture or (place.row_node and place.list_node) or node.id == "firstHeading":
                 continue
-            if (row := read_row(node, self.base_url)).text:
+            if (row := read_row(node, self.base_url)).text and not is_continuation(row.text):
                 yield node, heading_of(row, self.path(node), int(tag[1]))
 
 

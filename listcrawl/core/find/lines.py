@@ -10,13 +10,16 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.layout import MAX_STEPS, Layout
 from listcrawl.core.find.runs import has_fields, like_runs, without_bullets
-from listcrawl.core.find.surroundings import is_data_cell
+from listcrawl.core.find.surroundings import is_data_cell, is_side_note
 from listcrawl.core.model import Row
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, is_unseen, read_between, read_row
 
 _NO_LINES_IN = HEADING_TAGS | {"li", "dd", "dt", "th", "caption", "figcaption", "address", "a", "button", "code", "sup"}
 _LONGEST_PARAGRAPH = 300
 _MOST_ELEMENTS = 25
+_FEWEST_IN_A_CELL = 6
+_WANTED = 0.85
+"""Lines are meant as a table less often than a list's rows are, for which the segmenter's confidence holds."""
 
 
 class _Line(NamedTuple):
@@ -34,7 +37,8 @@ def find_broken_lines(layout: Layout) -> Iterator[Block]:
         if (holder := node.parent) is not None and holder.tag not in _NO_LINES_IN:
             holders.setdefault(holder.mem_id, (holder, set()))[1].add(node.mem_id)
     for holder, ends in holders.values():
-        if _may_hold_lines(holder, layout):
+        fewest = _FEWEST_IN_A_CELL if holder.tag != "p" and layout.places.of(holder).cell_node else 2
+        if len(ends) + 1 >= fewest and _may_hold_lines(holder, layout):
             for lines in _stretches(holder, ends, layout.base_url):
                 yield from (_broken_block(holder, run) for run in _runs(lines))
 
@@ -61,7 +65,7 @@ def _runs(lines: list[_Line], bare: bool = True) -> Iterator[list[_Line]]:
 
 
 def _reader(run: list[_Line]) -> partial[Reading]:
-    return partial(Reading, without_bullets([line.row for line in run]))
+    return partial(Reading, without_bullets([line.row for line in run]), confidence=_WANTED)
 
 
 def _may_hold_lines(holder: LexborNode | None, layout: Layout) -> bool:
@@ -145,6 +149,8 @@ def _like_siblings(node: LexborNode, direction: str) -> Iterator[LexborNode]:
 def _is_one_line(node: LexborNode) -> bool:
     """Whether the element is short, and holds only inline markup. A `br` may end it."""
     if node.tag == "p" and len(text := node.text()) > _LONGEST_PARAGRAPH and len(text.split()) > _LONGEST_PARAGRAPH / 6:
+        return False
+    if is_side_note(node) or node.attributes.get("role") in ("list", "listitem"):
         return False
     for count, inner in enumerate(islice(node.traverse(), 1, None)):
         if count > _MOST_ELEMENTS or (inner.tag in BLOCK_TAGS and (inner.tag != "br" or _has_text_after(inner))):

@@ -37,6 +37,11 @@ def has_fields(row: Row) -> bool:
     return bool(_traits(row) - _WEAK)
 
 
+def is_record_line(row: Row) -> bool:
+    """Whether the row has fields of its own, and is not one field with its label."""
+    return not _traits(row).isdisjoint({"dashed", "bracketed", "commas"})
+
+
 def without_bullets(rows: list[Row]) -> list[Row]:
     """The rows without the bullets that most of them open with."""
     bullets = [_BULLET.match(row.text) for row in rows]

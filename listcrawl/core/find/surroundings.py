@@ -30,6 +30,10 @@ _CONTROL = re.compile(
     r"(?: ?\(\d+\))?\W*",
     re.IGNORECASE,
 )
+_MORE = re.compile(r"\b(?:more|(?:show|see|view) all|remaining|full list|mais|más|mehr|ещ[её])\b", re.IGNORECASE)
+_CONTINUED = re.compile(
+    r"[(,–-] ?(?:continued|cont['’]?d?|continuação|continuación|suite|Fortsetzung)\W*$", re.IGNORECASE
+)
 _MAX_LABEL = 80
 _MAX_LENGTH = 300
 _MAX_NODES = 60
@@ -54,13 +58,18 @@ def text_before(first: LexborNode, base_url: str | None = None) -> Row | None:
             node = start.parent
             if node is None or node.tag in _NO_WAY_UP:
                 return None
-        elif node.tag == "figure" or not _ASIDES.isdisjoint((node.attributes.get("class") or "").split()):
+        elif is_side_note(node):
             continue
         elif node.tag in _NO_LEAD_IN or (node.tag != "p" and node.css_first("li,table,h1,h2,h3,h4,h5,h6")):
             return None
         elif (row := read_row(node, base_url)).text:
             return row
     return None
+
+
+def is_side_note(node: LexborNode) -> bool:
+    """Whether the element is a picture, or a note such as "Main article: …"."""
+    return node.tag == "figure" or not _ASIDES.isdisjoint((node.attributes.get("class") or "").split())
 
 
 def last_sentence(text: str) -> str | None:
@@ -87,6 +96,11 @@ def is_control(text: str) -> bool:
     return bool(_CONTROL.fullmatch(text))
 
 
+def is_continuation(heading: str) -> bool:
+    """Whether a heading only says that the section before it goes on."""
+    return bool(_CONTINUED.search(heading))
+
+
 def touches(end: LexborNode, start: LexborNode) -> bool:
     """Whether nothing but layout lies between the two nodes: columns, pictures, adverts and "show more" controls."""
     holders = {node.mem_id for node in islice(_ancestors(end), _MAX_BLOCKS)}
@@ -110,7 +124,11 @@ def touches(end: LexborNode, start: LexborNode) -> bool:
 def is_data_cell(cell: LexborNode) -> bool:
     """Whether the `td` is of a table of data, and not of one that lays out a page or its columns."""
     row, part, table = [*islice(_ancestors(cell), 3), cell, cell][:3]
-    if _DATA_TABLE.search(table.attributes.get("class") or "") or next(table.iter(), part).tag in ("thead", "caption"):
+    has_rows = next(islice(part.iter(), 1, None), None) is not None
+    if (has_rows and _DATA_TABLE.search(table.attributes.get("class") or "")) or next(table.iter(), part).tag in (
+        "thead",
+        "caption",
+    ):
         return True
     return any(next(each.iter(), each).tag == "th" for each in (row, next(part.iter(), row)))
 
@@ -121,8 +139,10 @@ def _is_layout(node: LexborNode) -> bool:
         text = (node.text_content or "").strip()
     elif tag in _INSETS or _INSET_CLASS.search(node.attributes.get("class") or ""):
         return True
-    elif tag == "hr" or tag in HEADING_TAGS or tag in LIST_TAGS:
-        return False
+    elif tag in HEADING_TAGS or tag in LIST_TAGS:
+        return tag in HEADING_TAGS and is_continuation(node.text())
+    elif tag in ("summary", "a", "label") and _MORE.search(node.text()[:_MAX_LABEL]):
+        return True
     else:
         text = node.text().strip() and (read_row(node).text or ("list" if node.css_first("li") else ""))
     return not text or is_control(text) or bool(_ADVERT.fullmatch(text))

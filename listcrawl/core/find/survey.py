@@ -6,6 +6,7 @@ from itertools import count
 from listcrawl.core.find.among_cards import AmongCards
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
+from listcrawl.core.find.chosen_cards import chosen_cards
 from listcrawl.core.find.forms import FINDERS
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.hashing import digest
@@ -16,13 +17,17 @@ class Survey:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.outline = layout, layout.outline
         self._found: list[list[Found]] = []
-        self._readings: dict[int, Reading] = {}
+        self._readings: dict[object, Reading] = {}
 
     def blocks(self, options: Options) -> list[Found]:
         """The blocks in the wanted forms. Their numbers do not depend on which forms those are."""
         needed = max(k for k, (form, _) in enumerate(FINDERS, 1) if options.reads(form))
         found = [one._replace(number=number) for number, one in enumerate(self._search(needed))]
         wanted = [one for one in found if options.reads(one.form)]
+        if options.select and options.reads("cards"):
+            for block in chosen_cards(self.layout, options.select, wanted, self.read):
+                found.append(Found(len(found), "cards", block, place_of(block, self.layout)))
+                wanted.append(found[-1])
         if all(one.form != "cards" for one in wanted):
             return wanted
         among = AmongCards(self.layout, wanted, self.read)
@@ -30,9 +35,9 @@ class Survey:
         return among.blocks(count(len(found)))
 
     def read(self, block: Block) -> Reading:
-        if id(block.read) not in self._readings:
-            self._readings[id(block.read)] = block.read()
-        return self._readings[id(block.read)]
+        if block.read not in self._readings:
+            self._readings[block.read] = block.read()
+        return self._readings[block.read]
 
     def text_revision(self) -> str:
         """A hash of the text of all blocks and their headings, whichever of them the options skip."""

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from listcrawl.core.group.cards import join_cards
+from listcrawl.core.group.dividers import with_dividers_as_context
+from listcrawl.core.group.families import Judge, released_judge
 from listcrawl.core.group.fields import with_settled_fields
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.group.neighbours import join_neighbours
@@ -13,11 +16,13 @@ from listcrawl.core.model import CandidateList, Extraction
 from listcrawl.core.options import Options
 
 
-def group_lists(extraction: Extraction, options: Options) -> Extraction:
+def group_lists(extraction: Extraction, options: Options, judge: Judge = released_judge) -> Extraction:
     """The page's candidates: joined and in the page's order or, with `group` off, one for each block."""
     lists: Sequence[CandidateList] = extraction.lists
-    if options.group and len(lists) > 1:
+    if options.group and lists:
         blocks = sorted((one for one in lists if one.rows), key=lambda one: seat_of(one).first)
-        tables = with_selectors(join_siblings(join_nested(join_neighbours(blocks))))
+        parents = {seat_of(block).under for block in blocks}
+        blocks = [with_dividers_as_context(block, parents, judge) for block in join_neighbours(join_cards(blocks))]
+        tables = with_selectors(join_siblings(join_nested(blocks, judge), judge))
         lists = [*tables, *(one for one in lists if not one.rows)]
     return replace(extraction, lists=tuple(map(with_settled_fields, lists)))

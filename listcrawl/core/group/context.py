@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listcrawl.core.group.labels import is_time
-from listcrawl.core.model import CandidateList, Row, Span
+from listcrawl.core.model import CandidateList, Mark, Row, Span
+from listcrawl.core.seats import Heading
 from listcrawl.core.text.pieces import concatenated, label_span, moved, row_from
 
 Spans = tuple[Span | None, ...]
@@ -46,6 +47,10 @@ class Entry(NamedTuple):
                 if not is_dated:
                     break
         return None if end is None else self._replace(context=(*self.context, (start, end)))
+
+
+def heading_row(heading: Heading) -> Row:
+    return Row(heading.text, (Mark("link", 0, len(heading.text), heading.link),) if heading.link else ())
 
 
 def entries_of(candidate: CandidateList) -> list[Entry]:

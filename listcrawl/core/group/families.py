@@ -1,82 +1,96 @@
 """Which of some labelled blocks are one table: like rows, under values of one field."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import exp
+from pathlib import Path
 from typing import NamedTuple
 
-from listcrawl.core.group.labels import TIME, common_class, is_apparatus, names_a_thing, shared_word, value_class
+from listcrawl.core.group.labels import TIME, common_class, is_apparatus, names_a_thing, value_class
 from listcrawl.core.group.likeness import distance, profile, typical
-from listcrawl.core.model import CandidateList
+from listcrawl.core.group.signs import Member, Proposal, labels_of, signs
 
-_UNLIKE_UNDER_TIMES, _UNLIKE_UNDER_VALUES, _UNLIKE = 2.4, 1.9, 0.9
-
-
-class Member(NamedTuple):
-    """A block and its label. Blocks under one and the same label have the same `place`."""
-
-    place: object
-    label: str
-    block: CandidateList
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_UNLIKE_UNDER_TIMES, _UNLIKE, _UNLIKE_FOR_A_STRANGER = 2.4, 1.6, 0.8
+_LIKELY = 0.5
+_CERTAINTY_OF_TIMES, _CERTAINTY_OF_TWINS = 0.97, 0.55
+_SEPARATED = (("dash", 0.6), ("key", 0.6), ("bracket", 0.4), ("comma", 0.25))
 
 
 class Family(NamedTuple):
-    """`certainty` is the share of such families that were rightly joined, among those that were read."""
+    """`kind` is the class of the labels, if known, and `certainty` the probability that the members are one table."""
 
     members: list[Member]
     kind: str | None
     certainty: float
 
 
-def family_among(members: Sequence[Member], fewest: int, above: str = "") -> Family | None:
-    """The members that are one table, if any. `above` is the heading over all of them.
+Judge = Callable[[Proposal], float]
 
-    Labels whose words do not show them to be values must be `fewest` or more.
-    """
+
+def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) -> Family | None:
+    """The members that are one table, if any. `above` are the headings over all of them."""
     members = [member for member in members if not is_apparatus(member.label)]
-    labels = _labels(members)
+    labels = labels_of(members)
     if len(labels) < 2:
         return None
-    if kind := common_class(labels):
-        return _under_values(members, kind)
-    if _name_things(labels, above) or (len(labels) < fewest and not shared_word(labels)):
+    kind = common_class(labels)
+    if kind is None and 2 * sum(map(names_a_thing, labels)) > len(labels):
         return None
-    alike = _alike(members, _UNLIKE)
-    kept = _labels(alike)
-    is_enough = len(kept) >= (3 if shared_word(kept) else fewest) and len(kept) >= 0.6 * len(labels)
-    return Family(alike, None, 0.8) if is_enough and len(set(kept)) == len(kept) else None
-
-
-def _under_values(members: list[Member], kind: str) -> Family | None:
-    """Among values of a known class, another label (`Unknown date`) counts if its rows are much like theirs."""
-    valued = _alike(
-        [m for m in members if value_class(m.label) == kind],
-        _UNLIKE_UNDER_TIMES if kind == TIME else _UNLIKE_UNDER_VALUES,
-    )
-    if len(_labels(valued)) < 2:
+    proposal = _alike(Proposal(members, [], labels, kind, above[-1] if above else ""))
+    if len(labels_of(proposal.members)) < 2:
         return None
-    chosen = {id(member) for member in valued}
-    if others := [m for m in members if value_class(m.label) != kind and not names_a_thing(m.label)]:
-        centre = typical([profile(member.block) for member in valued])
-        limit = _UNLIKE / 2 if kind == TIME else _UNLIKE
-        chosen |= {id(member) for member in others if distance(profile(member.block), centre) < limit}
-    return Family([member for member in members if id(member) in chosen], kind, 0.97 if kind == TIME else 0.92)
+    certainty = _CERTAINTY_OF_TIMES if kind == TIME else judge(proposal)
+    return Family(proposal.members, kind, certainty) if certainty >= _LIKELY else None
 
 
-def _alike(members: list[Member], limit: float) -> list[Member]:
-    if members[0].block.fields:
-        return members
+def released_judge(proposal: Proposal) -> float:
+    """The probability that the proposal is one table, by the weights that `training.pages.train` fits."""
+    values = signs(proposal)
+    return max(probability(values, _weights()), _CERTAINTY_OF_TWINS if _are_twins(proposal, values) else 0)
+
+
+def _are_twins(proposal: Proposal, values: dict[str, float]) -> bool:
+    """Records of one pattern, straight under short labels. They need fewer siblings than the weights ask for."""
+    count, kind = len(labels_of(proposal.members)), proposal.kind
+    is_named = kind is not None and kind.strip() != "numbered"
+    has_fields = any(values[f"rows {trait}"] > least for trait, least in _SEPARATED)
+    doubts = ("things", "repeated", "several a label", "long labels", "questions", "rows sentence", "deeper")
+    if any(map(values.get, doubts)) or max(values["spread"], values["rows length"] - 0.2) > 0:
+        return False
+    if not (has_fields or (is_named and values["names"] > 0.7)):
+        return False
+    if values["after prose"] and not (values["shared word"] and count > 3):
+        return False
+    if is_named or "level nested" in values:
+        return count > 2 or has_fields or kind == "place"
+    return count >= (4 if "level top" in values or (values["above a thing"] and values["rows year"] > 0.3) else 3)
+
+
+def probability(values: dict[str, float], weights: dict[str, float]) -> float:
+    odds = sum([weights.get(name, 0.0) * value for name, value in values.items()])
+    return 1 / (1 + exp(-max(odds, -30)))
+
+
+def _alike(proposal: Proposal) -> Proposal:
+    """The members whose rows are like the rest. A label unlike the rest (`Unknown date`) asks for liker rows."""
+    members, kind = proposal.members, proposal.kind
     profiles = [profile(member.block) for member in members]
-    if len(members) == 2:
-        return members if distance(*profiles) < limit else []
-    centre = typical(profiles)
-    # One row shows its own oddities in full, where a long block's even out.
-    limits = [limit + 0.5 / len(member.block.rows) for member in members]
-    return [m for m, each, most in zip(members, profiles, limits, strict=True) if distance(each, centre) < most]
+    usual = [value_class(m.label) == kind if kind else not names_a_thing(m.label) for m in members]
+    centre = typical([each for each, counts in zip(profiles, usual, strict=True) if counts])
+    limit = _UNLIKE_UNDER_TIMES if kind == TIME else _UNLIKE
+    kept = []
+    for member, each, is_usual in zip(members, profiles, usual, strict=True):
+        # Each of two is half as far from their centre as from the other. One row shows its oddities in full.
+        away = distance(each, centre) * (2 if len(members) == 2 else 1) - 0.5 / len(member.block.rows)
+        most = limit if is_usual or not kind else 0 if names_a_thing(member.label) else _UNLIKE_FOR_A_STRANGER
+        if (member.block.fields and most) or (most and away < most):
+            kept.append((member, each))
+    return proposal._replace(members=[member for member, _ in kept], profiles=[each for _, each in kept])
 
 
-def _name_things(labels: list[str], above: str) -> bool:
-    things = sum(map(names_a_thing, labels))
-    return things >= (0.25 if names_a_thing(above) else 0.4) * len(labels)
-
-
-def _labels(members: Sequence[Member]) -> list[str]:
-    return list({member.place: member.label for member in members}.values())
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_text("utf-8"))
+    return weights

@@ -3,21 +3,25 @@
 import re
 from dataclasses import replace
 
-from listcrawl.core.group.context import own_rows
+from listcrawl.core.group.context import own_rows, without_context
 from listcrawl.core.group.labels import is_time
 from listcrawl.core.model import CandidateList, Span
 
 _DIVIDED = re.compile(r" [-–—|] |\(|, |: |; ")
 _FULL_STOP = re.compile(r"(?:(?<![\w.])[^\W\d]{4,}|(?<= )[a-z]{2,3}(?<!etc)|[\d)])\.$")
-_DEFINITIONS_RIGHT = 0.85
 
 
 def with_settled_fields(candidate: CandidateList) -> CandidateList:
     if candidate.fields:
         return _without_empty_fields(candidate)
-    if candidate.form == "definitions" and candidate.context and _are_plain_pairs(candidate):
-        return _as_pairs(candidate)
-    return candidate
+    if candidate.form != "definitions" or not candidate.context:
+        return candidate
+    pairs = zip(candidate.rows, candidate.context, strict=True)
+    terms = [row.text[slice(*(spans[-1] or (0, 0)))] for row, spans in pairs]
+    if len(terms) > 1 and len(set(terms)) == 1 and len(candidate.context[0]) == 1:
+        # One term over all the rows is their title.
+        return replace(without_context(candidate), lead_in=terms[0])
+    return _as_pairs(candidate) if _are_plain_pairs(candidate, terms) else candidate
 
 
 def _without_empty_fields(cards: CandidateList) -> CandidateList:
@@ -29,11 +33,8 @@ def _without_empty_fields(cards: CandidateList) -> CandidateList:
     return replace(cards, fields=fields, hints=tuple(cards.hints[k] for k in used) if cards.hints else ())
 
 
-def _are_plain_pairs(candidate: CandidateList) -> bool:
-    """Whether each description is one value. Not so if most have separators, under terms that are times or repeat."""
-    terms = [
-        row.text[slice(*(spans[-1] or (0, 0)))] for row, spans in zip(candidate.rows, candidate.context, strict=True)
-    ]
+def _are_plain_pairs(candidate: CandidateList, terms: list[str]) -> bool:
+    """Whether each description is one value. Not so if the terms repeat, or if the descriptions follow a pattern."""
     rows = own_rows(candidate)
     if len(set(terms)) < 0.7 * len(terms):
         return False
@@ -48,9 +49,7 @@ def _as_pairs(candidate: CandidateList) -> CandidateList:
     cells = zip(candidate.rows, own_rows(candidate), candidate.context, strict=True)
     fields = tuple((spans[-1], _description(row.text, len(own.text))) for row, own, spans in cells)
     context = tuple(spans[:-1] for spans in candidate.context) if len(candidate.context[0]) > 1 else ()
-    return replace(
-        candidate, context=context, fields=fields, confidence=_DEFINITIONS_RIGHT * (candidate.confidence or 1)
-    )
+    return replace(candidate, context=context, fields=fields)
 
 
 def _description(text: str, length: int) -> Span:

@@ -21,7 +21,7 @@ def joined(blocks: Sequence[CandidateList], entries: Sequence[Entry], certainty:
     """
     seats = list(map(seat_of, blocks))
     parts = tuple([part for seat in seats for part in seat.parts or [(seat.first, seat.last)]])
-    seat = seats[0]._replace(last=max(seat.last for seat in seats), parts=parts, rows=())
+    seat = seats[0]._replace(last=max(seat.last for seat in seats), parts=parts, rows=(), inner=())
     known = [block.confidence for block in blocks if block.confidence is not None]
     confidence = certainty * min(known, default=1.0) if known or certainty < 1 else None
     index = min(block.index for block in blocks)

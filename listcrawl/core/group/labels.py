@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
+from listcrawl.core.model import Row
 from listcrawl.core.text.stems import WORD, phrase_key, stem
 from listcrawl.core.values.times import MONTHS
 from listcrawl.core.vocabulary.gazetteer import classes_of
@@ -18,6 +19,7 @@ _NUMBERED = re.compile(
 )
 _FIRST_PART = re.compile(r" [-–—] |,| \(|: ")
 _YEAR = re.compile(r"(?<!\d)(?:\d{3,4}(?!\d)|\d0s\b)|\d[/.:]\d")
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SETS = {"country": "place", "state": "place", "city": "place", "language": "language", "instrument": "instrument"}
 _LONGEST_VALUE = 60
 
@@ -67,6 +69,17 @@ def common_class(labels: Sequence[str]) -> str | None:
 def names_a_thing(label: str) -> bool:
     """Whether the label says what its rows are (`Albums`, `Former members`), and so is no value in them."""
     return not words("things").isdisjoint(phrase_key(label).split())
+
+
+def is_name(row: Row) -> bool:
+    """Short, and in capitals as names and titles are, or set off by italics or a link."""
+    text = row.text
+    if len(text) > _LONGEST_VALUE or text[:1].islower():
+        return False
+    words = _LONG_WORD.findall(text)
+    return sum(word[0].islower() for word in words) <= len(words) / 3 or any(
+        mark.kind in ("italic", "link") and mark.end - mark.start > len(text) / 2 for mark in row.marks
+    )
 
 
 def is_apparatus(label: str) -> bool:

@@ -11,27 +11,24 @@ Profile = list[float]
 """For each trait, the weighted share of rows that have it."""
 
 _SAMPLE = 5
-_TRAITS = [
-    (re.compile(pattern).search, weight)
-    for pattern, weight in (
-        (r"^[\W]?\d", 1.0),
-        (r"(?<!\d)(?:1\d|20)\d\d(?!\d)", 0.6),
-        (r"\d", 0.4),
-        (r" [-–—|] |—", 0.8),
-        (r"^[^:]{1,40}: ", 0.8),
-        (r"\(", 0.5),
-        (r",", 0.3),
-        (r"^[\"“«‘']", 0.5),
-        (r"\w\w[.!?]$", 0.3),
-    )
-]
-_MARK_WEIGHTS = (("link", 0.2), ("italic", 0.4), ("bold", 0.4))
-_LENGTH_WEIGHT = 0.6
+_TRAITS = {
+    "number first": (re.compile(r"\W?\d").match, 1.0),
+    "year": (re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)").search, 0.6),
+    "digit": (re.compile(r"\d").search, 0.4),
+    "dash": (re.compile(r" [-–|] |—").search, 0.8),
+    "key": (re.compile(r"[^:]{1,40}: ").match, 0.8),
+    "bracket": (re.compile(r"\(").search, 0.5),
+    "comma": (re.compile(r",").search, 0.3),
+    "quoted": (re.compile(r"[\"“«‘']").match, 0.5),
+}
+_MARK_WEIGHTS = {"link": 0.2, "italic": 0.4, "bold": 0.4}
+_SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.3, 0.6
+TRAIT_NAMES = (*_TRAITS, *_MARK_WEIGHTS, "sentence", "length")
 
 
 def profile(candidate: CandidateList) -> Profile:
     rows = own_rows(candidate, step=max(len(candidate.rows) // _SAMPLE, 1))
-    return mean([_traits(row) for row in rows]) if rows else [0.0] * (len(_TRAITS) + len(_MARK_WEIGHTS) + 1)
+    return mean([_traits(row) for row in rows[:_SAMPLE]])
 
 
 def mean(profiles: Sequence[Profile]) -> Profile:
@@ -52,7 +49,8 @@ def distance(one: Profile, other: Profile) -> float:
 def _traits(row: Row) -> Profile:
     text, kinds = row.text[:200], {mark.kind for mark in row.marks}
     return [
-        *[weight if has(text) else 0.0 for has, weight in _TRAITS],
-        *[weight if kind in kinds else 0.0 for kind, weight in _MARK_WEIGHTS],
+        *[weight if has(text) else 0.0 for has, weight in _TRAITS.values()],
+        *[weight if kind in kinds else 0.0 for kind, weight in _MARK_WEIGHTS.items()],
+        _SENTENCE_WEIGHT if row.text.endswith((".", "!", "?")) else 0.0,
         _LENGTH_WEIGHT * log(len(row.text) + 10),
     ]

@@ -32,6 +32,8 @@ def _goes_on(previous: CandidateList, candidate: CandidateList) -> bool:
     """Not a list that is numbered anew, nor a copy, such as pages keep for another size of screen."""
     if not are_compatible(previous, candidate) or previous.header != candidate.header:
         return False
+    if previous.form == "cards" and (previous.context or candidate.context):
+        return False
     if (previous.positions is None) != (candidate.positions is None) or bool(previous.context) != bool(
         candidate.context
     ):

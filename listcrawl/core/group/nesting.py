@@ -4,20 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median_low
 
-from listcrawl.core.group.context import Entry, entries_of, with_entries
-from listcrawl.core.group.families import Member, family_among
+from listcrawl.core.group.context import Entry, entries_of, own_rows, with_entries
+from listcrawl.core.group.families import Judge, family_among
 from listcrawl.core.group.joining import joined, seat_of
 from listcrawl.core.group.labels import TIME, is_time, value_class
 from listcrawl.core.group.likeness import distance, profile, typical
+from listcrawl.core.group.signs import Member
 from listcrawl.core.model import CandidateList, Row
 
 MOST_CONTEXT = 3
 _ONE_FIELD = re.compile(r"(?:[^\s,:;(—|]+ ){0,6}[^\s,:;(—|]+(?: \([^()]{1,20}\))? ?[:：]?")
+_DASH = re.compile(" [-–—] ")
 _UNLIKE = 1.4
 
 
-def join_nested(candidates: Sequence[CandidateList]) -> list[CandidateList]:
+def join_nested(candidates: Sequence[CandidateList], judge: Judge) -> list[CandidateList]:
     """The candidates in page order, with each list's sublists drawn into it where its rows are their context."""
     if not any(seat_of(candidate).under for candidate in candidates):
         return list(candidates)
@@ -26,18 +29,18 @@ def join_nested(candidates: Sequence[CandidateList]) -> list[CandidateList]:
     # Backwards, so that a list's sublists are settled before it is.
     for candidate in reversed(candidates):
         children = [below.pop(key, [])[::-1] for key in seat_of(candidate).rows]
-        own, *rest = _flattened(candidate, children) if any(children) else [candidate]
+        own, *rest = _flattened(candidate, children, judge) if any(children) else [candidate]
         below[seat_of(candidate).under].append(own)
         done += rest
     done += [candidate for each in below.values() for candidate in each]
     return sorted(done, key=lambda candidate: seat_of(candidate).first)
 
 
-def _flattened(parent: CandidateList, children: list[list[CandidateList]]) -> list[CandidateList]:
+def _flattened(parent: CandidateList, children: list[list[CandidateList]], judge: Judge) -> list[CandidateList]:
     """The parent's table, then the blocks that stay out of it."""
     blocks = [block for each in children for block in each]
     members = [
-        Member(k, row.text, block)
+        Member(k, row.text, block, is_linked=bool(row.first_link((0, len(row.text)))))
         for k, row in enumerate(parent.rows)
         if children[k] and _is_value(row)
         for block in children[k]
@@ -45,7 +48,7 @@ def _flattened(parent: CandidateList, children: list[list[CandidateList]]) -> li
     ]
     if parent.fields or parent.context or not members or len({m.block.hints for m in members}) > 1:
         return [parent, *blocks]
-    members, kind, certainty = _family(members, parent)
+    members, kind, certainty = _family(members, parent, judge)
     inner: dict[object, list[Entry]] = defaultdict(list)
     for member in members:
         inner[member.place] += entries_of(member.block)
@@ -62,14 +65,14 @@ def _flattened(parent: CandidateList, children: list[list[CandidateList]]) -> li
     return [*_tables(parent, [member.block for member in members], entries, left, certainty), *apart]
 
 
-def _family(members: list[Member], parent: CandidateList) -> tuple[list[Member], str | None, float]:
+def _family(members: list[Member], parent: CandidateList, judge: Judge) -> tuple[list[Member], str | None, float]:
     """One parent row is enough if it is a time, or if it ends in a colon where the other rows have theirs."""
     if all(is_time(member.label.rstrip(":")) for member in members):
         return members, TIME, 0.97
     is_keyed = 2 * sum(":" in row.text[:50] for row in parent.rows) > len(parent.rows) > len(members)
     if is_keyed and all(member.label.endswith(":") for member in members):
         return members, "keyed", 0.85
-    return family_among(members, 2, parent.section[-1] if parent.section else "") or ([], None, 0)
+    return family_among(members, parent.section, judge) or ([], None, 0)
 
 
 def _leaves(rest: dict[int, Entry], parent: CandidateList, members: list[Member], kind: str | None) -> dict[int, Entry]:
@@ -81,7 +84,8 @@ def _leaves(rest: dict[int, Entry], parent: CandidateList, members: list[Member]
     }
     if members[0].block.fields:
         return {}
-    led = {k: found for k, entry in rest.items() if (found := _with_lead(entry, kind))}
+    dashes = median_low(len(_DASH.findall(own_rows(m.block, len(m.block.rows))[0].text)) for m in members)
+    led = {k: found for k, entry in rest.items() if (found := _with_lead(entry, kind, dashes))}
     if led and len(led) >= 0.6 * len(rest):
         return {k: led.get(k) or entry.under(None) for k, entry in rest.items()}
     if not rest or all(_is_value(entry.row) for entry in rest.values()):
@@ -91,12 +95,14 @@ def _leaves(rest: dict[int, Entry], parent: CandidateList, members: list[Member]
     return {k: entry.under(None) for k, entry in rest.items()} if is_alike and len(rest) <= len(members) else {}
 
 
-def _with_lead(entry: Entry, kind: str | None) -> Entry | None:
+def _with_lead(entry: Entry, kind: str | None, dashes: int) -> Entry | None:
+    """What opens the row is a value if it is of the parents' class, or has a colon or a dash that the sublists lack."""
     led = entry.with_lead(is_dated=kind == TIME)
     if led is None or kind == TIME or not (span := led.context[-1]):
         return led
     lead, after = entry.row.text[: span[1]], entry.row.text[span[1] :]
-    return led if after.lstrip()[0] in ":：" or (kind and value_class(lead) == kind) else None
+    is_set_off = after.lstrip()[0] in ":：" or len(_DASH.findall(after)) > dashes
+    return led if (is_set_off and _is_value(Row(lead))) or (kind and value_class(lead) == kind) else None
 
 
 def _rows_for(own: Entry, inner: list[Entry] | None, leaf: Entry | None) -> list[Entry]:

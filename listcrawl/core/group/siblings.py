@@ -1,15 +1,18 @@
 """Blocks under subheadings or labels that are values of one field (years, countries, positions) are one table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
-from listcrawl.core.group.context import Entry, entries_of, own_rows
-from listcrawl.core.group.families import Family, Member, family_among
+from listcrawl.core.find.runs import has_fields
+from listcrawl.core.group.context import Entry, entries_of, heading_row, own_rows
+from listcrawl.core.group.families import Family, Judge, family_among
 from listcrawl.core.group.joining import family_key, joined, seat_of
-from listcrawl.core.model import CandidateList, Mark, Row
-from listcrawl.core.seats import LABEL_LEVEL, Heading
+from listcrawl.core.group.signs import NESTED, Member
+from listcrawl.core.model import CandidateList
+from listcrawl.core.seats import LABEL_LEVEL, Heading, Seat
 
 
 class _Group(NamedTuple):
@@ -25,40 +28,78 @@ class _Group(NamedTuple):
         return seat_of(self.blocks[0]).headings[: min(self.depths, default=None)]
 
 
-def join_siblings(candidates: Sequence[CandidateList]) -> list[CandidateList]:
+def join_siblings(candidates: Sequence[CandidateList], judge: Judge) -> list[CandidateList]:
     """The candidates with each family of siblings as one, the innermost headings first."""
     groups = [_Group([candidate]) for candidate in candidates]
     for depth in reversed(range(max((len(group.headings) for group in groups), default=0))):
-        kin: dict[object, list[_Group]] = defaultdict(list)
-        settled = []
-        for group in groups:
-            headings, first = group.headings, group.blocks[0]
-            if len(headings) > depth and not seat_of(first).under and not first.header:
-                kin[headings[depth - 1].path if depth else None, headings[depth].level, family_key(first)].append(group)
-            else:
-                settled.append(group)
-        groups = settled + [group for each in kin.values() for group in _joined_at(depth, each)]
+        kin, others = _kin_at(depth, groups, _block_key)
+        groups = others + [group for each in kin for group in _joined_at(depth, each, judge)]
         groups.sort(key=lambda group: seat_of(group.blocks[0]).first)
     return [group.blocks[0] if len(group.blocks) == 1 else _as_one(group) for group in groups]
 
 
-def _joined_at(depth: int, groups: list[_Group]) -> list[_Group]:
+def stored_siblings(tables: Sequence[CandidateList], shapes: Sequence[Hashable]) -> list[list[tuple[int, str | None]]]:
+    """Which of a page's stored tables are siblings of one shape, as their positions and the labels they stand under.
+
+    The user asks for this join, so it does not matter whether the labels are values. Families come in the page's order.
+    """
+    groups = [_Group([replace(table, index=k, seat=_stored_seat(table))]) for k, table in enumerate(tables)]
+    by_depth = sorted(groups, key=lambda group: len(group.headings))
+    families = []
+    for depth, same in groupby(by_depth, lambda group: len(group.headings) - 1):
+        kin, _ = _kin_at(depth, list(same), lambda block: (shapes[block.index],))
+        families += [[(group.blocks[0].index, group.headings[-1].text or None) for group in each] for each in kin]
+    return sorted(families, key=lambda family: family[0][0])
+
+
+def _stored_seat(table: CandidateList) -> Seat:
+    """The headings of a stored table, known only by their words, with its parent row as the last."""
+    texts = [*table.section, *filter(None, [table.parent])] or [""]
+    headings = [Heading(tuple(enumerate(texts[:depth])), depth, text) for depth, text in enumerate(texts, 1)]
+    if table.parent:
+        headings[-1] = headings[-1]._replace(level=NESTED)
+    return Seat((), (), tuple(headings))
+
+
+def _kin_at(
+    depth: int, groups: list[_Group], key: Callable[[CandidateList], Hashable]
+) -> tuple[list[list[_Group]], list[_Group]]:
+    """The groups of one key whose headings at this depth are siblings, and those with no such heading or no key."""
+    kin: dict[Hashable, list[_Group]] = defaultdict(list)
+    others = []
+    for group in groups:
+        headings = group.headings
+        if len(headings) > depth and (own := key(group.blocks[0])):
+            kin[headings[depth - 1].path if depth else None, headings[depth].level, own].append(group)
+        else:
+            others.append(group)
+    return list(kin.values()), others
+
+
+def _block_key(block: CandidateList) -> Hashable:
+    """None for what is joined in other ways or not at all: cards, sublists, an infobox's lists, a stray line."""
+    is_stray = block.form != "list" and len(block.rows) == 1 and not (block.context or has_fields(block.rows[0]))
+    return None if block.form == "cards" or seat_of(block).under or block.header or is_stray else family_key(block)
+
+
+def _joined_at(depth: int, groups: list[_Group], judge: Judge) -> list[_Group]:
     if len(groups) < 2:
         return groups
-    members = [Member(group.headings[depth].path, group.headings[depth].text, group.blocks[0]) for group in groups]
-    headings = groups[0].headings
-    fewest = 7 if headings[depth].level <= 2 else 4
-    family = family_among(members, fewest, headings[depth - 1].text if depth else "")
+    above = [heading.text for heading in groups[0].headings[:depth]]
+    family = family_among([_member(group, depth) for group in groups], above, judge)
     if family is None:
         return groups
     chosen = {id(member.block) for member in family.members}
     taken = [group for group in groups if id(group.blocks[0]) in chosen]
-    if family.kind is None and 3 * sum(len(group.headings) > depth + 1 for group in taken) > len(taken):
-        return groups
     blocks = [block for group in taken for block in group.blocks]
     certainty = family.certainty * min(group.certainty for group in taken)
     rest = [group for group in groups if id(group.blocks[0]) not in chosen]
     return [_Group(blocks, _depths(depth, taken, family), certainty), *rest]
+
+
+def _member(group: _Group, depth: int) -> Member:
+    heading, is_deeper = group.headings[depth], len(group.headings) > depth + 1
+    return Member(heading.path, heading.text, group.blocks[0], heading.level, bool(heading.link), is_deeper)
 
 
 def _depths(depth: int, groups: list[_Group], family: Family) -> frozenset[int]:
@@ -85,13 +126,9 @@ def _as_one(group: _Group) -> CandidateList:
 def _entries(block: CandidateList, depths: list[int]) -> list[Entry]:
     entries, headings = entries_of(block), seat_of(block).headings
     for depth in depths:
-        label = _row(headings[depth]) if depth < len(headings) else None
+        label = heading_row(headings[depth]) if depth < len(headings) else None
         entries = [entry.under(label) for entry in entries]
     return entries
-
-
-def _row(heading: Heading) -> Row:
-    return Row(heading.text, (Mark("link", 0, len(heading.text), heading.link),) if heading.link else ())
 
 
 def _is_an_index(group: _Group) -> bool:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from pkgutil import resolve_name
 
-from listcrawl.core.filter.criteria import context_makes_records
-from listcrawl.core.group.context import without_context
+from listcrawl.core.filter.criteria import context_makes_records, is_own_works, to_segment
 from listcrawl.core.lookups import NO_LOOKUPS, Corpus, Lookups
 from listcrawl.core.model import CandidateList, Cells, Column, Extraction, PageInfo, Table
 from listcrawl.core.options import SEGMENTERS, Options
@@ -36,12 +35,13 @@ def split_list(candidate: CandidateList, segment: Segmenter, options: Options, c
     """The context's cells, then those that the markup settles, or that `segment` finds in the rows' own text."""
     if candidate.fields:
         return Segmentation(_beside(candidate.context, candidate.fields), "record", candidate.confidence)
-    own = without_context(candidate)
-    split = segment(own, options, corpus)
+    own = to_segment(candidate)
+    is_works = options.rejects("citation") and is_own_works(own)
+    split = segment(own, replace(options, keep_citations=True) if is_works else options, corpus)
+    if (split.kind == "citation" and is_works) or (split.kind == "plain" and context_makes_records(candidate)):
+        split = split._replace(kind="record")
     if not candidate.context and candidate.confidence is None:
         return split
-    if split.kind == "plain" and context_makes_records(candidate):
-        split = split._replace(kind="record")
     pairs = zip(split.cells, candidate.rows, own.rows, strict=True)
     cells = tuple(moved(spans, len(row.text) - len(part.text)) for spans, row, part in pairs)
     confidence = split.confidence and split.confidence * (candidate.confidence or 1)

@@ -1,0 +1,51 @@
+"""Cards that the user's selector names. Whether they look like a table is then not asked."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from selectolax.lexbor import LexborNode
+
+from listcrawl.core.find.blocks import Block, Reading
+from listcrawl.core.find.candidates import Found
+from listcrawl.core.find.cards import find_cards, read_cards
+from listcrawl.core.find.layout import Layout
+from listcrawl.core.seats import Path, after
+
+
+def chosen_cards(layout: Layout, select: str, found: list[Found], read: Callable[[Block], Reading]) -> Iterator[Block]:
+    """Where the blocks found hold under half of the selected text: the selected elements, or the cards inside one."""
+    elements = _outermost(layout, layout.tree.css(select))
+    starts = list(map(layout.path, elements))
+
+    def is_selected(node: LexborNode) -> bool:
+        path = layout.path(node)
+        position = bisect_left(starts, after(path))
+        return bool(position) and starts[position - 1] <= path < after(starts[position - 1])
+
+    inside = [one for one in found if any(map(is_selected, one.block.items))]
+    if not elements or any(one.form == "cards" for one in inside):
+        return
+    held = sum(len(row.text) for one in inside for row in read(one.block).rows)
+    if 2 * held >= sum(len(" ".join(element.text().split())) for element in elements):
+        return
+    if len(elements) > 1 and elements[0].tag != "br":
+        yield Block(elements[0], elements[-1], elements, partial(_read, elements, layout.base_url))
+    elif not inside:
+        groups = (block for block in find_cards(layout, least=0) if all(map(is_selected, block.items)))
+        yield from sorted(groups, key=lambda block: -(block.read().confidence or 0))[:1]
+
+
+def _outermost(layout: Layout, elements: list[LexborNode]) -> list[LexborNode]:
+    kept: list[LexborNode] = []
+    end: Path = ()
+    for element in elements:
+        if (path := layout.path(element)) >= end:
+            kept.append(element)
+            end = after(path)
+    return kept
+
+
+def _read(elements: list[LexborNode], base_url: str | None) -> Reading:
+    table = read_cards(elements, base_url)
+    return Reading(table.rows, table.fields, table.hints)

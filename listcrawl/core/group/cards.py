@@ -1,0 +1,50 @@
+"""A run of like cards is one table, however many headings stand among them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from listcrawl.core.group.context import entries_of, heading_row
+from listcrawl.core.group.joining import joined, seat_of
+from listcrawl.core.group.labels import is_links_heading, names_a_thing
+from listcrawl.core.model import CandidateList
+from listcrawl.core.seats import LABEL_LEVEL, Heading
+
+
+def join_cards(candidates: Sequence[CandidateList]) -> list[CandidateList]:
+    """The candidates in page order, with the pieces of each run of cards as one, unless they are different things."""
+    runs: dict[object, list[CandidateList]] = defaultdict(list)
+    opening: dict[tuple[Heading, ...], int] = {}
+    for candidate in candidates:
+        seat, headings = seat_of(candidate), _headings(candidate)
+        is_apart = seat.cards is None or any(is_links_heading(heading.text) for heading in headings[-1:])
+        runs[id(candidate) if is_apart else (seat.cards, seat.aside, candidate.furniture)].append(candidate)
+        if seat.within is None and len(candidate.rows) > 1:
+            opening.setdefault(headings, candidate.index)
+    tables = [table for run in runs.values() for table in (run if len(run) == 1 else _tables(run, opening))]
+    return sorted(tables, key=lambda table: seat_of(table).first)
+
+
+def _tables(run: list[CandidateList], opening: dict[tuple[Heading, ...], int]) -> list[CandidateList]:
+    """The headings are context if they are of one level, and are not those of other blocks that come first."""
+    trails = list(map(_headings, run))
+    shared = next((k for k, each in enumerate(zip(*trails, strict=False)) if len(set(each)) > 1), min(map(len, trails)))
+    own = [trail[shared:] for trail in trails]
+    if 2 * sum(names_a_thing(trail[-1].text) for trail in own if trail) > len(run):
+        return run
+    levels = {tuple(heading.level for heading in trail) for trail in own}
+    is_context = len(levels) == 1 and all(
+        opening.get(trail, b.index) == b.index for trail, b in zip(trails, run, strict=True)
+    )
+    entries = []
+    for block, trail in zip(run, own, strict=True):
+        rows = entries_of(block)
+        for heading in reversed(trail) if is_context else ():
+            rows = [entry.under(heading_row(heading)) for entry in rows]
+        entries += rows
+    table, above = joined(run, entries), trails[0][: shared if is_context else None]
+    return [replace(table, section=tuple(each.text for each in above), seat=seat_of(table)._replace(headings=above))]
+
+
+def _headings(candidate: CandidateList) -> tuple[Heading, ...]:
+    return tuple([heading for heading in seat_of(candidate).headings if heading.level < LABEL_LEVEL])
