@@ -93,4 +93,4 @@ def test_random_markup_is_refused_just_where_the_parser_nests_it(monkeypatch):
 def test_the_size_limit_counts_the_pages_own_bytes():
     assert status(b"<p>".ljust(MAX_PAGE_BYTES)) == "ok"
     assert status(b"<p>".ljust(MAX_PAGE_BYTES + 1)) == "too_large"
-    assert status("Тихая гавань и бумажная луна ".encode("koi8-r") * 660_000) == "ok"
+    assert status(b"<meta charset=koi8-r>" + "Тихая гавань и бумажная луна ".encode("koi8-r") * 660_000) == "ok"
