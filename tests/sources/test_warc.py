@@ -79,8 +79,9 @@ CUT = html().partition(b"a Lind")[0]
         warc(1, response(CUT, headers=f"Content-Type: text/html\r\nContent-Length: {len(html())}")),
         warc(1, response(gzip.compress(html(), 0)[: 15 + len(CUT)], headers="Content-Encoding: gzip")),
         response(CUT, headers=f"Content-Type: text/html\r\nContent-Length: {len(html())}"),
+        warc(1, response(CUT.replace(b"<ul>", b"<table><tr><ul>")), extra="WARC-Truncated: length\r\n"),
     ],
-    ids=["declared", "resource", "segment", "short", "gzip", "saved response"],
+    ids=["declared", "resource", "segment", "short", "gzip", "saved response", "outside a table's cells"],
 )
 def test_a_cut_capture_gives_its_whole_rows_only(read, record):
     (page,) = read(record)

@@ -58,3 +58,6 @@ def _last_nodes(node: LexborNode | None) -> Iterator[LexborNode]:
     while node is not None:
         yield node
         node = node.last_child
+        # What is written in a table outside its cells is moved in front of it.
+        if node is not None and node.tag == "table" and node.css_first("td,th") is None:
+            node = node.prev or node
