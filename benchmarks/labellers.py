@@ -12,7 +12,7 @@ from listcrawl.cli.label import source_pages
 from listcrawl.core.label.headerless.columns import label_data
 from listcrawl.core.label.labellers import Labeller, labeller_named
 from listcrawl.core.label.learned.network import Model
-from listcrawl.core.label.page import PageLabeller
+from listcrawl.core.label.page import label_page
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Column, Extraction
 from listcrawl.core.options import Options
@@ -49,14 +49,12 @@ def labellers(search: Search) -> dict[str, Labeller]:
 
 
 def gold_columns(gold: list[Example], models: list[Model], labeller: Labeller) -> Iterator[tuple[Column, dict]]:
-    """Each column as named by the model that did not see its fold. A table that lost a column counts as wrong."""
+    """Each column as named by the model that did not see its fold."""
     for example in gold:
         table = labelled_table(example)
         extraction = Extraction(example.page, tables=(table,), evidence=example.evidence)
-        named = PageLabeller(extraction, labeller, models[example.fold]).label(table).columns
-        yield from zip(
-            named if len(named) == len(table.columns) else table.columns, example.label["columns"], strict=True
-        )
+        named = label_page(extraction, labeller, models[example.fold])[0]
+        yield from zip(named.columns, example.label["columns"], strict=True)
 
 
 def site_columns(labeller: Labeller) -> Iterator[tuple[Column, list[str]]]:

@@ -1,10 +1,21 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
+from listcrawl.core.label import label_tables
 from listcrawl.core.label.decision.assignment import pick_names
-from listcrawl.core.label.decision.choices import Decision
-from listcrawl.core.label.evidence.table import Choice, TableEvidence
-from listcrawl.core.label.learned.network import shipped_model
-from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, vocabulary
+from listcrawl.core.label.decision.choices import Choice, Decision
+from listcrawl.core.label.evidence.table import TableEvidence
+from listcrawl.core.label.headerless.columns import label_data
+from listcrawl.core.label.labellers import labeller_named
+from listcrawl.core.label.learned.network import Prediction
+from listcrawl.core.model import FieldHint, Page
+from listcrawl.core.models import load_arrays
+from listcrawl.core.options import Options
+from listcrawl.core.pipeline import extract
+from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, name_positions, translations, vocabulary
+from training.naming.probes import names_fingerprint, probe_features
 
 FILMOGRAPHIES = {
     "en": ("Filmography", "The Quiet Harbour", "A Winter in Leeds", "Helen Marsh", "Nurse Carter", "year title role"),
@@ -39,10 +50,12 @@ def test_a_filmography_is_named_in_the_language_of_its_page(label, language, is_
     assert [column.type for column in table.columns] == ["integer", "string", "string"]
 
 
-@pytest.mark.parametrize("language", ["it", "uk", "ja"])
-def test_other_languages_get_english_names(label, language):
+@pytest.mark.parametrize(
+    ("language", "expected"), [("it", "città paese"), ("uk", "місто країна"), ("ja", "都市 国"), ("fi", "city country")]
+)
+def test_english_names_are_a_last_resort(label, language, expected):
     lines = ["{Porto} ({Portugal})", "{Osaka} ({Japan})", "{Lyon} ({France})"]
-    assert names(label(lines, language=language)) == ["city", "country"]
+    assert names(label(lines, language=language)) == expected.split()
 
 
 def test_an_undeclared_neighbour_is_not_taken_for_portuguese(label):
@@ -143,7 +156,7 @@ def test_a_vague_name_is_not_repeated():
     def decision(concept, worth):
         return Decision(concept, [Choice(worth, "nome", "model", 0.5, vocabulary()["name"])])
 
-    table = TableEvidence([], None, [], None, "pt", "pt")
+    table = TableEvidence([], None, [], "pt", "pt")
     picked = pick_names([decision("organization", 0.9), decision("person", 0.8), decision("term", 0.7)], table)
     assert [choice.name for choice in picked] == ["nome", "pessoa", "item"]
 
@@ -187,4 +200,120 @@ def test_the_vocabulary_is_whole_and_the_model_was_trained_on_it():
     assert all(len(name.spellings) == 6 and all(name.spellings) for name in vocabulary().values())
     assert {concept for name in vocabulary().values() for concept in name.concepts} == set(CONCEPTS)
     assert set(GENERIC_NAMES.values()) <= vocabulary().keys()
-    assert len(shipped_model().output_bias) == len(CONCEPTS) + 2 * len(vocabulary())
+    assert all(set(spellings) <= vocabulary().keys() for spellings in translations().values())
+    assert load_arrays("names.npz")["fingerprint"] == names_fingerprint(), "run python -m training.naming.train"
+
+
+def test_the_network_gives_in_numpy_what_it_gave_in_training():
+    torch = pytest.importorskip("torch", reason="training needs the extra `train`")
+    from training.naming.fitting import Network, attested_features, make_batch
+    from training.naming.lessons import Answer, Lesson
+
+    tables = probe_features()
+    lessons = [Lesson(table, [Answer(("term",), {})] * len(table), str(k)) for k, table in enumerate(tables)]
+    torch.manual_seed(0)
+    network = Network(attested_features(lessons)).eval()
+    with torch.no_grad():
+        # Whole numbers survive the rounding to bytes.
+        network.vectors[1:] = torch.randint(-127, 128, network.vectors[1:].shape) / 500
+        network.vectors[1:, 0] = 127 / 500
+        expected = network(make_batch(lessons, network.hashes)).numpy()
+    assert any(column.cues for table in tables for column in table)
+    assert network.as_model().logits(tables) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("language", "rows", "expected"),
+    [
+        ("en", ["(d. {1920})", "(d. {1931})"], "died"),
+        ("en", ["({d. 1920})", "({d. 1931})"], "died"),
+        ("en", ["({born 1540})", "(b. {1551})"], "born"),
+        ("en", ["({† 1920})", "({† 1931})"], "died"),
+        ("en", ["({1901–1980})", "({1899–1970})"], "lifespan"),
+        ("en", ["({1901–1980})", "(born {1950})"], "lifespan"),
+        ("en", ["(m. {1920})", "(m. {1931})"], "married"),
+        ("pt", ["(m. {1920})", "(m. {1931})"], "morte"),
+        ("pt", ["(n. {1920})", "(n. {1931})"], "nascimento"),
+        ("de", ["(* {1920})", "(* {1931})"], "Geburt"),
+        ("ru", ["(ум. {1920})", "(ум. {1931})"], "смерть"),
+    ],
+)
+def test_the_years_after_a_person_are_named_for_what_they_are(label, language, rows, expected):
+    lines = [f"{{{name}}} {years}" for name, years in zip(("Ana Lima", "Peter Holm"), rows, strict=True)]
+    assert names(label(lines, language=language))[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "values", "expected"),
+    [
+        ("en", ["1994", "1995"], ("year", "year", "integer")),
+        ("en", ["1970s", "1980s"], ("decade", "period", "string")),
+        ("en", ["Norway", "Peru"], ("country", "place", "string")),
+        ("en", ["Diplomacy", "Sport"], ("category", "category", "string")),
+        ("en", ["A", "B"], ("letter", "code", "string")),
+        ("pt", ["Março", "Abril"], ("mês", "date", "string")),
+    ],
+)
+def test_context_is_named_and_typed_and_leaves_the_other_names_alone(label, language, values, expected):
+    rows = ["{Ana Lima} – {guitar}", "{Peter Holm} – {drums}"]
+    context = tuple(((0, len(value)),) for value in values)
+    lines = [f"{{{value}}} {row}" for value, row in zip(values, rows, strict=True)]
+    first, *own = label(lines, "Members", language, context=context).columns
+    assert (first.name, first.concept, first.type) == expected
+    assert own == label(rows, "Members", language).columns
+
+
+def test_definitions_are_terms_and_what_they_mean(label):
+    lines = ["{Abaft} {Towards the stern of a ship}", "{Bilge} {The lowest part of the hull, where water gathers}"]
+    term, meaning = names(label(lines, "Glossary", form="definitions"))
+    assert term == "term"
+    assert meaning in ("definition", "description", "meaning")
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", ["title", "original price", "price", "brand", "shelf life"]),
+        ("pt", ["título", "preço original", "preço", "marca", "shelf life"]),
+    ],
+)
+def test_a_cards_markup_names_its_fields_in_the_language_of_the_page(label, language, expected):
+    hints = (
+        FieldHint(itemprop="headline", words=("<h3>", "card", "link")),
+        FieldHint(words=("<del>", "price")),
+        FieldHint(words=("price", "item", "color")),
+        FieldHint(itemprop="brand"),
+        FieldHint(label="Shelf life"),
+    )
+    lines = ["{Smoked Salt} {$9.00} {$7.50} {Marlow} {2 years}", "{Kelp Flakes} {$6.00} {$4.20} {Okra} {1 year}"]
+    assert names(label(lines, language=language, form="cards", hints=hints)) == expected
+
+
+def test_a_list_in_doubt_is_named_as_the_like_lists_of_its_page_are():
+    def predict(tables):
+        accepted = np.zeros((len(tables), 2, len(vocabulary())), np.float32)
+        accepted[:-1, 1, name_positions()["region"]] = 0.9
+        accepted[-1, 1, [name_positions()["region"], name_positions()["district"]]] = 0.3, 0.4
+        return [Prediction(np.eye(len(CONCEPTS), dtype=np.float32)[[2, 2]], each) for each in accepted]
+
+    def last_name(*rows):
+        html = "".join(f"<p>Text.</p><ul><li>{row}<li>{row}</ul>" for row in rows)
+        options = Options(segmenter="csp", group=False, keep_all=True)
+        split = extract(Page(f"<html lang=en>{html}".encode(), "test", key="a"), options, stages=("segment",))
+        return label_tables(split, options, model=SimpleNamespace(predict=predict)).tables[-1].columns[1].name
+
+    assert last_name("Zorbit;Quill", "Vessen;Marn", "Tarn;Elbe") == "region"
+    assert last_name("Zorbit|Quill", "Vessen|Marn", "Tarn;Elbe") == "district"
+
+
+@pytest.mark.parametrize("stray", ["Иван Петров", "Straße der Einheit und des Friedens", "東京 大阪", "Canção do Mar"])
+@pytest.mark.parametrize("height", [2, 3, 8])
+def test_one_foreign_cell_does_not_change_the_language_of_a_files_names(stray, height):
+    people = [stray, *["Mary Smith", "John Carter", "Alice Brown"] * 3][:height]
+    years = [str(1990 + k) for k in range(height)]
+    assert label_data([people, years], (), (), labeller_named("auto", None)).columns[1].name == "year"
+
+
+def test_a_file_of_russian_cells_gets_russian_names():
+    columns = [["Иван Петров", "Анна Смирнова", "Mary Smith"], ["1990", "1991", "1992"]]
+    assert label_data(columns, (), (), labeller_named("auto", None)).columns[1].name == "год"

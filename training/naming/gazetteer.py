@@ -13,11 +13,11 @@ import numpy as np
 from babel import Locale
 
 from listcrawl.core.find import parse_html
+from listcrawl.core.models.vectors import word_hash
 from listcrawl.core.text.stems import WORD, phrase_key
-from listcrawl.core.vocabulary.gazetteer import GAZETTEER_FILE, feature_hash
 from listcrawl.core.vocabulary.names import DATA, LANGUAGES, vocabulary
 from listcrawl.sources import read_pages
-from training.paths import SHARED
+from training import paths
 
 Entries = Iterator[tuple[str, Iterable[str]]]
 """Classes, each with words or phrases of it."""
@@ -31,11 +31,11 @@ def build_gazetteer() -> None:
     for source in (_lexicon, _vocabulary, _locale_names, _people, _places, _common_words):
         for name, phrases in source():
             for key in filter(None, map(phrase_key, phrases)):
-                classes[feature_hash(key)].add(name)
+                classes[word_hash(key)].add(name)
     hashes = sorted(classes)
     groups, numbers = np.unique([",".join(sorted(classes[each])) for each in hashes], return_inverse=True)
     np.savez(
-        GAZETTEER_FILE,
+        paths.DATA / "gazetteer.npz",
         hashes=np.array(hashes, np.uint32),
         groups=numbers.astype(np.uint16),
         classes=np.frombuffer("\n".join(groups).encode(), np.uint8),
@@ -90,7 +90,7 @@ def _people() -> Entries:
             names = getattr(provider, attribute, ())
             if not isinstance(names, property):
                 # The longest lists are mostly rare names, which are also other things.
-                listed = sorted(filter(_LATIN_OR_CYRILLIC.fullmatch, names), key=feature_hash)
+                listed = sorted(filter(_LATIN_OR_CYRILLIC.fullmatch, names), key=word_hash)
                 yield name, listed[: 8000 if module.name == "en" else 1200]
 
 
@@ -112,7 +112,7 @@ def _places() -> Entries:
 def _common_words() -> Entries:
     """Words that are mostly written in lower case, which tells `Broken Arrow` from `Brian Aldiss`."""
     pages: Counter[str] = Counter()
-    for page in read_pages([str(SHARED / "corpus/wikipedia")]):
+    for page in read_pages([str(paths.SHARED / "corpus/wikipedia")]):
         text = " ".join(paragraph.text() for paragraph in parse_html(page).css("p")[:25])
         pages.update(set(WORD.findall(text)))
     yield "common", (word for word, n in pages.items() if word.islower() and n >= 2 and 5 * n > pages[word.title()])

@@ -1,13 +1,18 @@
-"""Rebuild the gazetteer and retrain the model that names columns: python -m training.naming.train"""
+"""Rebuild the gazetteer and train the network that names columns: python -m training.naming.train"""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cache
 
-from listcrawl.core.label.learned.network import MODEL_FILE, Model
+import numpy as np
+
+from listcrawl.core.label.learned.network import Model
 from training.naming.fitting import fit
 from training.naming.gazetteer import build_gazetteer
 from training.naming.invented import invented_lessons
 from training.naming.lessons import Lesson, headed_lessons, list_lessons
+from training.naming.probes import names_fingerprint
+from training.paths import DATA
 from training.segment.examples import Example, load_examples
 
 
@@ -21,11 +26,15 @@ def _further_lessons() -> list[Lesson]:
     return [*headed_lessons(), *invented_lessons()]
 
 
+def save(model: Model) -> None:
+    np.savez(DATA / "names.npz", **asdict(model), fingerprint=np.array(names_fingerprint()))
+
+
 def main() -> None:
     build_gazetteer()
     model = train(load_examples())
-    model.save(MODEL_FILE)
-    print(f"{MODEL_FILE}: {len(model.hashes)} features, {MODEL_FILE.stat().st_size} bytes")
+    save(model)
+    print(f"names.npz: {len(model.hashes):,} features")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from listcrawl.baselines.costa.global_phase import search_label
+from listcrawl.core.label.decision.choices import Choice
 from listcrawl.core.label.decision.columns import typed_columns
-from listcrawl.core.label.evidence.proposals import Proposal, as_label
-from listcrawl.core.label.evidence.table import Choice, TableEvidence
+from listcrawl.core.label.evidence.proposals import Proposal
+from listcrawl.core.label.evidence.table import TableEvidence
+from listcrawl.core.label.wording import as_label
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Column, Evidence
 from listcrawl.core.vocabulary.formats import common_format

@@ -21,7 +21,7 @@ def label_tables(
         return extraction
     from listcrawl.core.label.labellers import labeller_named
     from listcrawl.core.label.learned.network import shipped_model
-    from listcrawl.core.label.page import PageLabeller
+    from listcrawl.core.label.page import label_page
 
-    labeller = PageLabeller(extraction, labeller_named(options.labeller, lookups.search), model or shipped_model())
-    return replace(extraction, tables=tuple(map(labeller.label, extraction.tables)))
+    labeller = labeller_named(options.labeller, lookups.search)
+    return replace(extraction, tables=label_page(extraction, labeller, model or shipped_model()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
 
 Labeller = Callable[["TableEvidence"], list[Column]]
 
+_resolved = cache(resolve_name)
+
 
 def labeller_named(name: str, search: Search | None) -> Labeller:
-    return partial(resolve_name(LABELLERS[name]), search=search)
+    return partial(_resolved(LABELLERS[name]), search=search)
 
 
 def numbered_columns(count: int) -> list[Column]:

@@ -1,70 +1,127 @@
 """Gathers the evidence for the tables of one page, and hands each to the labeller."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from listcrawl.core.label.decision.choices import VAGUE_NAMES
-from listcrawl.core.label.evidence.headings import find_mentions
+import numpy as np
+
+from listcrawl.core.label.evidence.markup import field_evidence
 from listcrawl.core.label.evidence.prefixes import find_prefix
-from listcrawl.core.label.evidence.proposals import Headers, Proposal, bare_label, form_labels
-from listcrawl.core.label.evidence.table import (
-    NAMED_THINGS,
-    ColumnEvidence,
-    TableEvidence,
-    concept_fit,
-    concept_share,
-    name_positions,
-)
+from listcrawl.core.label.evidence.proposals import Headers, Proposal, form_labels
+from listcrawl.core.label.evidence.table import NAMED_THINGS, ColumnEvidence, TableEvidence, concept_fit, concept_share
+from listcrawl.core.label.headings import Surroundings, read_surroundings
 from listcrawl.core.label.labellers import Labeller
-from listcrawl.core.label.learned.features import table_features
+from listcrawl.core.label.learned.features import Features, table_features
 from listcrawl.core.label.learned.network import Model, Prediction
-from listcrawl.core.label.samples import ColumnSample, sample_table
-from listcrawl.core.model import Extraction, Table
+from listcrawl.core.label.samples import ColumnSample, sample_context, sample_table
+from listcrawl.core.label.wording import bare_label
+from listcrawl.core.model import Extraction, FormQuery, Table
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.vocabulary.language import page_language
 from listcrawl.core.vocabulary.names import CONCEPTS, names_for
 
+_FROM_LIKE_LISTS = 0.4
+"""The share of a list's prediction that is the mean of the page's lists of the same build."""
 
-class PageLabeller:
-    """Names the tables of one extraction."""
 
-    def __init__(self, extraction: Extraction, labeller: Labeller, model: Model) -> None:
-        self._labeller, self._model = labeller, model
-        self._queries = extraction.evidence.queries
-        self._headers = Headers(extraction.evidence.headed)
-        self._language = page_language(extraction.page, extraction.evidence, extraction.tables)
+class _Reading(NamedTuple):
+    """A table as the network reads it. Its context columns are read as a table of their own."""
 
-    def label(self, table: Table) -> Table:
-        if not table.columns or not table.cells:
-            return table
-        return replace(table, columns=self._labeller(self._evidence(table)))
+    table: Table
+    around: Surroundings
+    context: list[ColumnSample]
+    own: list[ColumnSample]
+    features: list[Features]
 
-    def _evidence(self, table: Table) -> TableEvidence:
-        samples = sample_table(table)
-        prediction = self._model.predict(table_features(samples, table, self._language))
-        forms = form_labels([sample.values for sample in samples], self._queries)
-        header = bare_label(table.candidate.header or "")
-        headed = _headed_column(header, prediction.concepts) if header else None
-        columns = []
-        for k, sample in enumerate(samples):
-            prefix = find_prefix(sample)
-            own = [Proposal(header, "table_header", 0.6)] if k == headed else []
-            elsewhere = self._headers.labels(sample.values)
-            before = [Proposal(prefix.words, "prefix", prefix.support)] if prefix else []
-            proposals = [*forms[k], *own, *elsewhere, *before]
-            stated = [
-                *forms[k],
-                *(each for each in own if _names_the_column(header, prediction, k)),
-                *(
-                    each
-                    for each in elsewhere
-                    if bare_label(each.label) != header and _is_no_chance(each, sample, prediction.concepts[k])
-                ),
-                *(before if prefix and prefix.is_label else ()),
-            ]
-            columns.append(ColumnEvidence(proposals, stated, prefix.names if prefix else ()))
-        mentions = find_mentions(table, self._language)
-        return TableEvidence(samples, prediction, columns, mentions, self._language, table.page.language)
+    @property
+    def build(self) -> tuple[object, ...]:
+        """What like lists share: their place, and the kind and the punctuation of each column."""
+        gaps = [sample.cells[0].before[:4] for sample in self.own if sample.cells]
+        return self.table.candidate.form, self.around.outer, *gaps, *[column.kind for column in self.features]
+
+
+def label_page(extraction: Extraction, labeller: Labeller, model: Model) -> tuple[Table, ...]:
+    """The page's tables, with their columns named. No cell changes."""
+    language = page_language(extraction.page, extraction.evidence, extraction.tables)
+    readings = [_read(table, language) for table in extraction.tables if table.columns and table.cells]
+    headers, named = Headers(extraction.evidence.headed), {}
+    for reading, prediction in zip(readings, _predict(readings, model, language), strict=True):
+        table, samples, width = reading.table, reading.context + reading.own, len(reading.context)
+        columns = _column_evidence(reading, prediction.concepts, headers, extraction.evidence.queries)
+        evidence = TableEvidence(samples, prediction, columns, language, table.page.language, reading.around, width)
+        named[id(table)] = replace(table, columns=labeller(evidence))
+    return tuple([named.get(id(table), table) for table in extraction.tables])
+
+
+def _read(table: Table, language: str) -> _Reading:
+    around, own = read_surroundings(table, language), sample_table(table)
+    features = table_features(own, "card" if table.candidate.form == "cards" else "row", language, around)
+    return _Reading(table, around, sample_context(table), own, features)
+
+
+def _predict(readings: list[_Reading], model: Model, language: str) -> list[Prediction]:
+    predictions = _pooled(readings, model.predict([reading.features for reading in readings]))
+    grouped = [(k, reading) for k, reading in enumerate(readings) if reading.context]
+    if not grouped:
+        return predictions
+    contexts = [table_features(reading.context, "context", language, reading.around) for _, reading in grouped]
+    for (k, _), context in zip(grouped, model.predict(contexts), strict=True):
+        predictions[k] = Prediction(*map(np.concatenate, zip(context, predictions[k], strict=True)))
+    return predictions
+
+
+def _pooled(readings: list[_Reading], predictions: list[Prediction]) -> list[Prediction]:
+    """Like lists lend each other their evidence, so that one with few rows is named as the rest are."""
+    alike = defaultdict(list)
+    for k, reading in enumerate(readings if len(readings) > 1 else ()):
+        alike[reading.build].append(k)
+    for members in (members for members in alike.values() if len(members) > 1):
+        shared = [
+            sum(parts) * (_FROM_LIKE_LISTS / len(members))
+            for parts in zip(*(predictions[k] for k in members), strict=True)
+        ]
+        for k in members:
+            predictions[k] = Prediction(
+                *(a + b * (1 - _FROM_LIKE_LISTS) for a, b in zip(shared, predictions[k], strict=True))
+            )
+    return predictions
+
+
+def _column_evidence(
+    reading: _Reading, concepts: Floats, headers: Headers, queries: Sequence[FormQuery]
+) -> list[ColumnEvidence]:
+    candidate, samples, width = reading.table.candidate, reading.context + reading.own, len(reading.context)
+    forms = form_labels([sample.values for sample in samples], queries)
+    header = bare_label(candidate.header) if candidate.header else ""
+    headed = _headed_column(header, concepts, width) if header else None
+    hints = dict(enumerate(candidate.hints, width)) if len(candidate.hints) == len(reading.own) else {}
+    columns = []
+    for k, sample in enumerate(samples):
+        column = field_evidence(hints[k]) if k in hints else _prefix_evidence(sample)
+        own = [Proposal(header, "table_header", 0.6)] if k == headed else []
+        elsewhere = headers.labels(sample.values)
+        if forms[k] or own or elsewhere:
+            trusted = [each for each in elsewhere if bare_label(each.label) != header]
+            trusted = [each for each in trusted if _is_no_chance(each, sample, concepts[k])]
+            column = column._replace(
+                proposals=[*forms[k], *own, *elsewhere, *column.proposals],
+                stated=[*forms[k], *trusted, *column.stated],
+                header=header if own else None,
+            )
+        columns.append(column)
+    return columns
+
+
+def _prefix_evidence(sample: ColumnSample) -> ColumnEvidence:
+    if not (prefix := find_prefix(sample)):
+        return _NO_EVIDENCE
+    proposals = [Proposal(prefix.words, "prefix", prefix.support)]
+    return ColumnEvidence(proposals, proposals if prefix.is_label else (), prefix.names)
+
+
+_NO_EVIDENCE = ColumnEvidence()
 
 
 def _fit(label: str, concepts: Floats, unknown: Sequence[str]) -> float:
@@ -73,18 +130,10 @@ def _fit(label: str, concepts: Floats, unknown: Sequence[str]) -> float:
     return concept_fit(names, concepts) if names else concept_share(unknown, concepts)
 
 
-def _headed_column(header: str, concepts: Floats) -> int | None:
+def _headed_column(header: str, concepts: Floats, first: int) -> int | None:
     """The column that an infobox row's header names: in `Spouse: Ana Lima (1990–2001)`, the first."""
     things = (*NAMED_THINGS, "role", "category")
-    return next((k for k, column in enumerate(concepts) if _fit(header, column, things) >= 0.3), None)
-
-
-def _names_the_column(header: str, prediction: Prediction, position: int) -> bool:
-    """A cell's header may be a mere caption: the title of the album whose facts it lists, or `Line-up (1969–1973)`."""
-    if names := names_for(header):
-        return names[0].key not in VAGUE_NAMES
-    lists_facts = prediction.accepted[position, name_positions()["field"]] > 0.5
-    return not lists_facts and header.count(" ") < 2 and header[1:].islower() and not any(map(str.isdigit, header))
+    return next((k for k in range(first, len(concepts)) if _fit(header, concepts[k], things) >= 0.3), None)
 
 
 def _is_no_chance(proposal: Proposal, sample: ColumnSample, concepts: Floats) -> bool:

@@ -1,22 +1,28 @@
 """The few cells of each column that naming looks at, so that its cost does not grow with the rows."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from listcrawl.core.model import Mark, Row, Span, Table
 
-SAMPLE_SIZE = 4
-_FILE_SAMPLE_SIZE = 40
+SAMPLE_SIZE = 3
+_FEW = 2
+"""Enough of numbers, which are all alike, and of prose, which is dear to read."""
+_PROSE_LENGTH = 60
+_FILE_SAMPLE_SIZE = 30
+_COUNT = re.compile(r"[\d.,]+\+? ([^\W\d_]{4,20})")
 _T = TypeVar("_T")
 
 
 class Cell(NamedTuple):
-    """A cell's text, the text of its row between it and its neighbours, and the markup on it, relative to its start."""
+    """A cell's text, the text of its row between it and its neighbours, and the row's markup on it."""
 
     text: str
     before: str = ""
     after: str = ""
     marks: Sequence[Mark] = ()
+    start: int = 0
 
 
 class ColumnSample(NamedTuple):
@@ -26,14 +32,39 @@ class ColumnSample(NamedTuple):
     cells: list[Cell]
     filled: float
 
+    @property
+    def counted(self) -> str | None:
+        """What the column counts, if its cells say so: `posts` for `105 posts`."""
+        if not self.values or not self.values[0][:1].isdigit():
+            return None
+        words = {count[1].lower() if (count := _COUNT.fullmatch(cell.text)) else "" for cell in self.cells}
+        return max(words) if len({word.removesuffix("s") for word in words}) == 1 else None
+
+
+def context_width(table: Table) -> int:
+    """The number of leading columns that come from headings and parent rows."""
+    return len(table.candidate.context[0]) if table.candidate.context else 0
+
 
 def sample_table(table: Table) -> list[ColumnSample]:
-    rows, samples = table.candidate.rows, []
-    for position in range(len(table.columns)):
+    """The samples of the rows' own columns. These look the same whether or not context stands before them."""
+    rows, first, samples = table.candidate.rows, context_width(table), []
+    for position in range(first, len(table.columns)):
         filled = [(row, spans, span) for row, spans in zip(rows, table.cells, strict=True) if (span := spans[position])]
         values = [row.text[start:end] for row, _, (start, end) in filled]
-        cells = [_cell(row, spans, position, span) for row, spans, span in spread(filled)]
-        samples.append(ColumnSample(values, cells, len(filled) / max(len(rows), 1)))
+        count = _FEW if values and _says_enough(values[0]) and _says_enough(values[-1]) else SAMPLE_SIZE
+        cells = [_cell(row, spans, position, span, first) for row, spans, span in spread(filled, count)]
+        samples.append(ColumnSample(values, cells, len(filled) / len(rows)))
+    return _as_defined(samples) if table.candidate.form == "definitions" and samples[1:] else samples
+
+
+def sample_context(table: Table) -> list[ColumnSample]:
+    """The samples of the context columns, in which each value counts once."""
+    samples = []
+    for position in range(context_width(table)):
+        pairs = zip(table.candidate.rows, table.cells, strict=True)
+        values = list(dict.fromkeys(row.text[span[0] : span[1]] for row, spans in pairs if (span := spans[position])))
+        samples.append(ColumnSample(values, list(map(Cell, spread(values))), 1.0))
     return samples
 
 
@@ -50,13 +81,25 @@ def spread(items: list[_T], count: int = SAMPLE_SIZE) -> list[_T]:
     return [items[step * (len(items) - 1) // (count - 1)] for step in range(count)]
 
 
-def _cell(row: Row, spans: tuple[Span | None, ...], position: int, span: Span) -> Cell:
-    start, end = span
-    previous = next(filter(None, reversed(spans[:position])), (0, 0))[1]
-    following = next(filter(None, spans[position + 1 :]), (len(row.text), 0))[0]
-    marks = [
-        Mark(kind, first - start, last - start, target)
-        for kind, first, last, target in row.marks
-        if first < end and last > start
-    ]
-    return Cell(row.text[start:end], row.text[previous:start], row.text[end:following], marks)
+def _says_enough(value: str) -> bool:
+    return len(value) > _PROSE_LENGTH or value.isdecimal()
+
+
+def _cell(row: Row, spans: tuple[Span | None, ...], position: int, span: Span, first: int) -> Cell:
+    (start, end), text = span, row.text
+    previous = next(filter(None, reversed(spans[first:position])), None)
+    if previous or not first:
+        before = text[previous[1] if previous else 0 : start]
+    else:
+        before = text[max((each[1] for each in spans[:first] if each), default=0) : start].lstrip(" :-–—")
+    following = next(filter(None, spans[position + 1 :]), None)
+    marks = row.marks and [mark for mark in row.marks if mark.start < end and mark.end > start]
+    return Cell(text[start:end], before, text[end : following[0] if following else None], marks, start)
+
+
+def _as_defined(samples: list[ColumnSample]) -> list[ColumnSample]:
+    """A `dl` says by its markup what a list says with a colon."""
+    term, *others, last = samples
+    opening = [cell._replace(after=cell.after.strip() or ": ") for cell in term.cells]
+    closing = [cell._replace(before=cell.before.strip() or ": ") for cell in last.cells]
+    return [term._replace(cells=opening), *others, last._replace(cells=closing)]

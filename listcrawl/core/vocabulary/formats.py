@@ -15,6 +15,8 @@ _NUMERIC = {
     "year": rf"{_YEAR}(?:年| ?г\.?)?",
     "date": rf"{_YEAR}[-/.][01]?[0-9][-/.][0-3]?[0-9]|[0-3]?[0-9][-/.][0-3]?[0-9][-/.](?:{_YEAR}|[0-9]{{2}})",
     "period": rf"{_YEAR} ?(?:[-–—−/]|to|a|até|à|bis) ?(?:{_YEAR}|[0-9]{{2}}|[^\W\d]{{3,12}}|\?)?",
+    "decade": r"(?:(?:[Dd]écada de|[Aa]ños|[Aa]nos|[Aa]nnées|[Aa]nni|[Tt]he) (?:1[0-9]|20)?[0-9]0s?"
+    r"|(?:1[0-9]|20)[0-9]0(?:['’]?s|er(?: Jahre)?|-е(?: годы)?|年代))",
     "price": rf"{_CURRENCY} ?{_AMOUNT}|[0-9][0-9.,' ]*{_CURRENCY}",
     "percentage": r"[-+−]?[0-9][0-9.,]* ?%",
     "time": r"[0-9]{1,2}(?::[0-5][0-9]){1,2}(?: ?[AaPp]\.?[Mm]\.?)?|[0-9]{1,2} ?[AaPp][Mm]|[0-2]?[0-9]h(?:[0-5][0-9])?",
@@ -54,7 +56,7 @@ def format_of(cell: str) -> str | None:
 def common_format(cells: Sequence[str]) -> str | None:
     """The key of the name of a format or a closed set that every cell fits."""
     shared: list[str] | None = None
-    for cell in dict.fromkeys(cells):
+    for cell in cells:
         fitting = _fitting(cell)
         shared = fitting if shared is None else [key for key in shared if key in fitting]
         if not shared:
@@ -74,5 +76,7 @@ def are_durations(times: Sequence[str]) -> bool:
 def _fitting(cell: str) -> list[str]:
     if key := format_of(cell):
         return [key, "period", "number"] if key == "year" else [key]
-    classes = classes_of(phrase_key(cell)) if len(cell) <= _LONGEST_FORMAT else ()
+    if len(cell) > _LONGEST_FORMAT or cell.count(" ") > 3:
+        return []
+    classes = classes_of(phrase_key(cell))
     return [key for key in _CLOSED_SETS if key in classes]

@@ -8,7 +8,6 @@ from listcrawl.core.text.stems import phrase_key
 
 LANGUAGES = ("en", "pt", "es", "fr", "de", "ru")
 DATA = Path(__file__).parent
-MODELS = DATA.parent / "models"
 GENERIC_NAMES = {
     "person": "name",
     "organization": "organization",
@@ -33,6 +32,15 @@ GENERIC_NAMES = {
 CONCEPTS = tuple(GENERIC_NAMES)
 # English has one word for an actor's part and for a function; Portuguese has `papel` and `função`.
 _ENGLISH = {"part": "role"}
+_PERSONS_NAME = {
+    "ru": "имя",
+    "uk": "ім'я",
+    "pl": "imię i nazwisko",
+    "cs": "jméno",
+    "zh": "姓名",
+    "zh-hant": "姓名",
+    "ja": "氏名",
+}
 
 
 class Name(NamedTuple):
@@ -44,10 +52,12 @@ class Name(NamedTuple):
     synonyms: tuple[str, ...]
 
     def spelled(self, language: str, concept: str | None = None) -> str:
-        """The name in the language, or in English if that is not one of the six."""
-        if self.key == "name" and language == "ru" and concept == "person":
-            return "имя"
-        return self.spellings[LANGUAGES.index(language) if language in LANGUAGES else 0]
+        """The name in the language, or in English if the vocabulary does not have it there."""
+        if self.key == "name" and concept == "person" and language in _PERSONS_NAME:
+            return _PERSONS_NAME[language]
+        if language in LANGUAGES:
+            return self.spellings[LANGUAGES.index(language)]
+        return translations().get(language, {}).get(self.key, self.spellings[0])
 
 
 @cache
@@ -55,6 +65,20 @@ def vocabulary() -> dict[str, Name]:
     """Every name, by its key."""
     lines = (DATA / "names.txt").read_text(encoding="utf-8").splitlines()
     return {name.key: name for name in (_parse(line) for line in lines if not line.startswith("#"))}
+
+
+@cache
+def name_positions() -> dict[str, int]:
+    """Where each name is among the network's outputs."""
+    return {key: position for position, key in enumerate(vocabulary())}
+
+
+@cache
+def translations() -> dict[str, dict[str, str]]:
+    """The commonest names in further languages: for each language, each key's spelling."""
+    lines = (DATA / "translations.txt").read_text(encoding="utf-8").splitlines()
+    (_, *languages), *rows = (line.split(" | ") for line in lines if not line.startswith("#"))
+    return {language: {row[0]: row[k] for row in rows} for k, language in enumerate(languages, 1)}
 
 
 def _parse(line: str) -> Name:
@@ -70,6 +94,22 @@ def _by_phrase() -> dict[str, list[Name]]:
         for key in dict.fromkeys(map(phrase_key, dict.fromkeys((*name.spellings, *name.synonyms)))):
             found.setdefault(key, []).append(name)
     return found
+
+
+@cache
+def _by_translation() -> dict[str, list[Name]]:
+    found: dict[str, dict[Name, None]] = {}
+    for spellings in translations().values():
+        for key, spelling in spellings.items():
+            found.setdefault(phrase_key(spelling), {})[vocabulary()[key]] = None
+    for spelling in _PERSONS_NAME.values():
+        found[phrase_key(spelling)] = {vocabulary()["name"]: None}
+    return {key: list(names) for key, names in found.items()}
+
+
+def names_in_any_language(name: str) -> list[Name]:
+    """What a column's name may stand for. Prose is not read so, since more languages bring more false friends."""
+    return names_for(name) or _by_translation().get(phrase_key(name), [])
 
 
 def names_for(label: str) -> list[Name]:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from listcrawl.core.label.decision.choices import Decision
+from listcrawl.core.label.decision.choices import Choice, Decision
 from listcrawl.core.label.decision.plausibility import range_names
-from listcrawl.core.label.evidence.table import Choice, TableEvidence
+from listcrawl.core.label.evidence.table import TableEvidence
 from listcrawl.core.vocabulary.names import GENERIC_NAMES, Name, vocabulary
 
 _LEAST_WORTH = 0.08
 _GUESS, _LIKELY = 0.1, 0.6
-_PERSON = Name("person", ("person",), ("person", "pessoa", "persona", "personne", "Person", "персона"), ())
 _SECOND_NAMES = {
+    "person": ("person",),
     "term": ("item", "term"),
     "category": ("category",),
     "description": ("details", "note"),
@@ -25,11 +25,14 @@ _UNTIL = re.compile(r"\s*(?:[-–—−]|to|until|a|até|al|hasta|à|au|bis|по
 
 
 def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choice]:
-    """A name that two columns want goes to the surer, and the other takes its next good one."""
+    """A name that two columns want goes to the surer, and the other takes its next good one.
+
+    The rows' own columns choose first, so that a list has the same names whether or not it is grouped.
+    """
     picked = _range(decisions, table)
     taken = {choice.name.casefold() for choice in picked.values()}
     offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
-    for choice, k in sorted(offers, key=lambda offer: -offer[0].worth):
+    for choice, k in sorted(offers, key=lambda offer: (offer[1] < table.context_width, -offer[0].worth)):
         if k not in picked and choice.worth >= _LEAST_WORTH and choice.name.casefold() not in taken:
             picked[k] = choice
             taken.add(choice.name.casefold())
@@ -43,7 +46,7 @@ def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choi
 def _range(decisions: Sequence[Decision], table: TableEvidence) -> dict[int, Choice]:
     """The names of the first two neighbours that hold the ends of a range, and have nothing better to go by."""
     for k, (first, second) in enumerate(pairwise(decisions)):
-        if _is_guessed_moment(first) and _is_guessed_moment(second):
+        if k >= table.context_width and _is_guessed_moment(first) and _is_guessed_moment(second):
             left, right = table.samples[k : k + 2]
             if (_is_plain(first) and _is_plain(second)) or all(_UNTIL.fullmatch(cell.before) for cell in right.cells):
                 of_people = any(decision.concept == "person" for decision in decisions)
@@ -80,5 +83,3 @@ def _plain_names(concept: str) -> Iterator[Name]:
     """Names that are true of any column of the concept, the most usual first."""
     for key in (GENERIC_NAMES[concept], *_SECOND_NAMES.get(concept, ())):
         yield vocabulary()[key]
-    if concept == "person":
-        yield _PERSON

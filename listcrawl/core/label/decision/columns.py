@@ -1,6 +1,7 @@
 """A column's fields, once its name is chosen."""
 
-from listcrawl.core.label.evidence.table import Choice, TableEvidence
+from listcrawl.core.label.decision.choices import Choice
+from listcrawl.core.label.evidence.table import TableEvidence
 from listcrawl.core.model import Column
 from listcrawl.core.text.headers import unique_names
 from listcrawl.core.values.types import ColumnType, infer_type, unit_of

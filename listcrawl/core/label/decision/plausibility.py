@@ -1,28 +1,27 @@
 """What a column's values say about its name that the model, which sees only their shapes, cannot know."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
+from listcrawl.core.label.evidence.table import TableEvidence
 from listcrawl.core.values.times import read_dates
 from listcrawl.core.values.types import infer_type
 from listcrawl.core.vocabulary.formats import format_of
+from listcrawl.core.vocabulary.lives import are_lifetimes, are_too_short, years_between
 from listcrawl.core.vocabulary.names import Name, vocabulary
 
 _COUNTS = frozenset({"count", "population", "attendance", "votes", "goals", "seats", "pages", "episodes", "times"})
-_TWO_YEARS = re.compile(r"([0-9]{4})\D{1,5}([0-9]{4})")
-_ADULT, _LONGEST_TERM, _OLDEST = 18, 40, 110
-_START = Name("start", ("year", "date"), ("start", "início", "inicio", "début", "Beginn", "начало"), ())
-_END = Name("end", ("year", "date"), ("end", "fim", "fin", "fin", "Ende", "конец"), ())
 
 
-def is_belied(key: str, values: Sequence[str], language: str | None) -> bool:
+def is_belied(key: str, table: TableEvidence, position: int) -> bool:
     """Whether the values rule the name out: a population has no fraction, and mayors do not all live four years."""
+    values, language = table.samples[position].values, table.declared
+    if key == "end" and position and len(starts := table.samples[position - 1].values) == len(values):
+        return any(a.isdecimal() and len(a) == len(b) and a > b for a, b in zip(starts, values, strict=True))
     if key in _COUNTS:
         return infer_type(values, language) == "decimal"
     if key == "lifespan":
-        lengths = [int(years[2]) - int(years[1]) for years in map(_TWO_YEARS.fullmatch, values) if years]
-        return len(lengths) > 1 and max(lengths) < _ADULT
+        return are_too_short([length for length in map(years_between, values[:20]) if length is not None])
     return False
 
 
@@ -36,9 +35,9 @@ def range_names(
     lengths = sorted((end - start).days / 365.25 for start, end in zip(starts, ends, strict=True))
     if lengths[0] < 0:
         return None
-    if of_people and lengths[len(lengths) // 2] > _LONGEST_TERM and lengths[-1] < _OLDEST:
+    if of_people and are_lifetimes(lengths):
         return vocabulary()["born"], vocabulary()["died"]
-    return _START, _END
+    return vocabulary()["start"], vocabulary()["end"]
 
 
 def _days(values: Sequence[str], language: str | None) -> list[date] | None:

@@ -1,9 +1,10 @@
 """The words that recur just left of a column's cells, such as `Model:` or `directed by`: Costa's fourth heuristic."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from listcrawl.core.label.samples import Cell, ColumnSample
+from listcrawl.core.label.samples import ColumnSample
 from listcrawl.core.segment.prefixes import LABEL, RECURRING
 from listcrawl.core.text.stems import WORD
 from listcrawl.core.vocabulary.names import Name, introduced_by, names_for
@@ -25,17 +26,18 @@ class Prefix(NamedTuple):
 
 def find_prefix(sample: ColumnSample) -> Prefix | None:
     """The words that stand in the gap before most of the column's cells."""
-    if not any(map(_in_gap, sample.cells[:2])):
+    found = [prefix for cell in sample.cells if (prefix := _in_gap(cell.before))]
+    if not found:
         return None
-    found = list(filter(None, map(_in_gap, sample.cells)))
     keys = [prefix.words.lower().removesuffix("s") for prefix in found]
     commonest = max(keys, key=keys.count)
     support = keys.count(commonest) / len(sample.cells)
     return found[keys.index(commonest)]._replace(support=support) if support >= RECURRING else None
 
 
-def _in_gap(cell: Cell) -> Prefix | None:
-    match = _LABEL_IN_GAP.search(cell.before[-60:]) if WORD.search(cell.before) else None
+@lru_cache(maxsize=5_000)
+def _in_gap(gap: str) -> Prefix | None:
+    match = _LABEL_IN_GAP.search(gap[-60:]) if WORD.search(gap) else None
     if not match:
         return None
     words = match[1]

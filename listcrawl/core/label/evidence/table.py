@@ -1,21 +1,18 @@
-"""What is known about a table that is to be named, and the names on offer."""
+"""What is known about a table that is to be named."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-import numpy as np
-
-from listcrawl.core.label.evidence.headings import Mentions
 from listcrawl.core.label.evidence.proposals import Proposal
+from listcrawl.core.label.headings import NO_SURROUNDINGS, Surroundings
 from listcrawl.core.label.learned.network import Prediction
 from listcrawl.core.label.samples import ColumnSample
-from listcrawl.core.model import Evidence
 from listcrawl.core.models.vectors import Floats
-from listcrawl.core.vocabulary.names import CONCEPTS, Name, vocabulary
+from listcrawl.core.vocabulary.names import CONCEPTS, Name
 
 NAMED_THINGS = ("person", "organization", "place", "work", "event", "term")
+_POSITIONS = {concept: position for position, concept in enumerate(CONCEPTS)}
 
 
 class ColumnEvidence(NamedTuple):
@@ -32,7 +29,9 @@ class ColumnEvidence(NamedTuple):
     hinted: Mapping[str, float] = MappingProxyType({})
     """The keys of names that the markup around its values uses, as in `class="price"`, with their support."""
     as_title: float = 0.0
-    """The share of its values that are the title of a page."""
+    """The share of its values that are the title of a page or of a card."""
+    header: str | None = None
+    """The header of the table cell that holds the list, if it may speak of this column."""
 
 
 class TableEvidence(NamedTuple):
@@ -41,20 +40,11 @@ class TableEvidence(NamedTuple):
     samples: Sequence[ColumnSample]
     prediction: Prediction
     columns: Sequence[ColumnEvidence]
-    mentions: Mentions
     language: str
     declared: str | None
     """The language tag that is stored with the table, by which its cells will be converted."""
-
-
-class Choice(NamedTuple):
-    """A name that a column could take, and the entry of the vocabulary that it stands for, if any."""
-
-    worth: float
-    name: str
-    evidence: Evidence
-    confidence: float
-    known: Name | None = None
+    around: Surroundings = NO_SURROUNDINGS
+    context_width: int = 0
 
 
 def concept_fit(names: Iterable[Name], concepts: Floats) -> float:
@@ -63,21 +53,4 @@ def concept_fit(names: Iterable[Name], concepts: Floats) -> float:
 
 
 def concept_share(wanted: Iterable[str], concepts: Floats) -> float:
-    return sum(float(concepts[CONCEPTS.index(concept)]) for concept in sorted(wanted))
-
-
-@cache
-def names_in_order() -> list[Name]:
-    """The vocabulary in the order of the model's outputs."""
-    return list(vocabulary().values())
-
-
-@cache
-def name_positions() -> dict[str, int]:
-    return {key: position for position, key in enumerate(vocabulary())}
-
-
-@cache
-def fit_matrix() -> Floats:
-    """1 where a name (column) can be that of a concept (row)."""
-    return np.array([[concept in name.concepts for name in names_in_order()] for concept in CONCEPTS], np.float32)
+    return sum([concepts.item(_POSITIONS[concept]) for concept in sorted(wanted)])

@@ -3,20 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from math import sqrt
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from listcrawl.core.label.evidence.headings import Mentions
 from listcrawl.core.label.evidence.prefixes import Prefix
-from listcrawl.core.label.evidence.proposals import Proposal, as_label, bare_label, form_labels
+from listcrawl.core.label.evidence.proposals import Proposal, form_labels
 from listcrawl.core.label.evidence.table import ColumnEvidence, TableEvidence, concept_fit
 from listcrawl.core.label.headerless.sightings import PageText, Place, Sighting
 from listcrawl.core.label.labellers import Labeller, numbered_columns
 from listcrawl.core.label.learned.features import table_features
 from listcrawl.core.label.learned.network import Model, shipped_model
 from listcrawl.core.label.samples import ColumnSample, sample_column, spread
+from listcrawl.core.label.wording import as_label, bare_label
 from listcrawl.core.model import Column, FormQuery, Row
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.segment.prefixes import opening_prefix, prefix_length
@@ -143,9 +144,9 @@ def _table_evidence(
 ) -> TableEvidence:
     language = max(survey.guesses, key=survey.guesses.__getitem__, default=UNKNOWN)
     if language == UNKNOWN:
-        texts = [cell.text for row in zip(*(sample.cells for sample in samples), strict=False) for cell in row]
-        language = guess_language((), texts) or UNKNOWN
-    prediction = model.predict(table_features(samples, None, language))
+        rows = zip_longest(*([cell.text for cell in sample.cells] for sample in samples), fillvalue="")
+        language = guess_language((), map(" ".join, rows)) or UNKNOWN
+    [prediction] = model.predict([table_features(samples, "file", language)])
     forms = form_labels([sample.values for sample in samples], queries)
     values = {value for sample in samples for value in sample.values}
     columns = []
@@ -163,7 +164,7 @@ def _table_evidence(
             found._replace(proposals=proposals, stated=stated, joined=prefix.names if prefix else found.joined)
         )
     tag = max(survey.tags, key=survey.tags.__getitem__, default=None)
-    return TableEvidence(samples, prediction, columns, Mentions({}), language, tag)
+    return TableEvidence(samples, prediction, columns, language, tag)
 
 
 def _proposal(sighting: Sighting, support: float) -> Proposal:

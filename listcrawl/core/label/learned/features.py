@@ -1,237 +1,213 @@
-"""What the model sees of a column and of the text around its list. Retrain the model after any change here."""
+"""What the network sees of a column and of the text around its list. Train it again after any change here."""
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from listcrawl.core.label.headings import MENTION_PLACES, NO_SURROUNDINGS, PAGE_WORDS, Surroundings
+from listcrawl.core.label.learned.words import (
+    Bag,
+    bag,
+    gap_features,
+    placed_classes,
+    read_word,
+    shape_features,
+    text_features,
+)
 from listcrawl.core.label.samples import Cell, ColumnSample
-from listcrawl.core.model import Table
 from listcrawl.core.models.vectors import word_row
-from listcrawl.core.text.stems import WORD, phrase_key, stem
+from listcrawl.core.text.stems import WORD
 from listcrawl.core.vocabulary.formats import format_of
-from listcrawl.core.vocabulary.gazetteer import classes_of
+from listcrawl.core.vocabulary.gazetteer import classes_of, look_up
+from listcrawl.core.vocabulary.lives import years_between
+from listcrawl.core.vocabulary.names import LANGUAGES, name_positions
+
+Setting = Literal["row", "card", "context", "file"]
+"""Where columns stand. Only in a row do the gaps between cells say something, and in a file not even their order."""
+
+Cue = tuple[int, int]
+"""The position of a name that the page uses near a column, and where it is used."""
 
 WORD_GROUPS = 4
-_WORDS_READ = 6
-_TEXT_READ = 120
-_RUN = re.compile("a(?<=aa)a*|A(?<=AA)A*|x(?<=xx)x*")
-_LONG_NUMBER = re.compile("9{5,}")
+CUE_KINDS = MENTION_PLACES + 2
+_IN_CELLS, _OFFERED = MENTION_PLACES, MENTION_PLACES + 1
+_WORDS_READ, _WORDS_OF_PROSE, _PROSE = 4, 3, 9
+_TEXT_READ = 80
 _LINK_NOTE = re.compile(r"_\(([^()]+)\)$")
 _FILE_TYPE = re.compile(r"\.([a-z]{1,4})$")
-
-Names = tuple[str, ...]
 
 
 class Features(NamedTuple):
     """A column's features. Those of its cells count 1 / `cell_count` each, and the others count whole."""
 
-    of_cells: list[str]
+    of_cells: Bag
     cell_count: int
-    of_column: list[str]
+    of_column: Bag
     word_groups: tuple[list[int], ...]
     """The rows of the word vectors of its words, its cells' first and last words, and the words above its list."""
-
-
-class _Word(NamedTuple):
-    anywhere: Names
-    first: Names
-    last: Names
+    cues: list[Cue]
     kind: str
-    row: int
+    """A format, `text`, `prose` or `figures`."""
+    is_ordered: bool
 
 
-class _Shapes(dict[int, str]):
-    """A self-filling table for str.translate: capitals to `A`, small letters to `a`, others to `x`, digits to 9."""
-
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        shape = "A" if char.isupper() else "a" if char.islower() else "x" if char.isalpha() else char
-        self[code] = "9" if char.isdigit() else "-" if char in "–—−" else shape
-        return self[code]
-
-
-_SHAPES = _Shapes()
-
-
-def table_features(samples: list[ColumnSample], table: Table | None, language: str) -> list[Features]:
-    """Each column's features. Columns with no list behind them (`table` is None) come in no meaningful order."""
-    context, topics = _context_features(table) if table else (["bare"], [])
-    context += (f"language={language}", f"width={min(len(samples), 5)}")
-    title_words = set(WORD.findall(table.page.title or "")[:6]) if table else set()
-    above = [_word(word).row for word in WORD.findall(_heading(table))[:5]] if table else []
-    found = []
+def table_features(
+    samples: list[ColumnSample], setting: Setting, language: str, around: Surroundings = NO_SURROUNDINGS
+) -> list[Features]:
+    heading, title = _read_phrase("heading", around.heading), _read_phrase("title", around.title)
+    shared = (
+        _table_bag(setting, language, min(len(samples), 5), around.in_cell, around.is_numbered)
+        + heading.features
+        + title.features
+        + _read_phrase("outer", around.outer).features
+        + text_features("lead", WORD.findall(around.lead_in[-50:])[-5:])
+    )
+    above, cues = heading.rows or title.rows, _cues(around)
+    is_ordered = setting in ("row", "card")
+    found: list[Features] = []
     kinds_seen: list[str] = []
     for position, sample in enumerate(samples):
-        of_cells: list[str] = []
-        groups: tuple[list[int], ...] = ([], [], [], above)
-        kinds = [_add_cell(cell, title_words, table is not None, of_cells, groups) for cell in sample.cells]
+        cells = _Cells(setting, title.words)
+        kinds = [cells.add(cell) for cell in sample.cells]
         kind = max(kinds, key=kinds.count, default="empty")
-        own = [*context, *_column_features(sample), f"kind={kind}"]
-        if table:
+        own = shared + _column_features(sample, kind)
+        if is_ordered:
             # The first column of words is usually the one that a heading speaks of.
             place = f"{kind}{min(kinds_seen.count(kind), 2)}"
-            own += (f"at={min(position, 3)}", f"to_end={min(len(samples) - 1 - position, 2)}", f"nth={place}")
-            own += (f"{topic}&{place}" for topic in topics)
+            own += _place_features(position, len(samples) - 1 - position, place)
+            own += placed_classes(place, heading.classes)
         kinds_seen.append(kind)
-        found.append(Features(of_cells, max(len(sample.cells), 1), own, groups))
+        own_cues = [(name_positions()[key], _IN_CELLS) for key in dict.fromkeys(cells.meanings)]
+        if sample.counted:
+            own_cues.append((len(name_positions()) + PAGE_WORDS, _OFFERED))
+        groups = (cells.words, cells.firsts, cells.lasts, above)
+        found.append(Features(b"".join(cells.bags), len(kinds) or 1, own, groups, cues + own_cues, kind, is_ordered))
     return found
 
 
-def _column_features(sample: ColumnSample) -> list[str]:
-    values = sample.values[:30]
-    variety = int(3 * len(set(values)) / len(values)) if len(values) > 1 else "one"
-    features = [f"filled={int(sample.filled * 4)}", f"variety={variety}", f"rows={min(len(values).bit_length(), 4)}"]
-    if len(values) > 2 and all(value.isdecimal() and len(value) < 9 for value in values):
-        numbers = list(map(int, values))
-        features.append(f"rising={numbers == sorted(numbers)},{numbers[0] <= 1}")
-    return features
+class _Cells:
+    """Gathers the features of a column's cells."""
+
+    def __init__(self, setting: Setting, title_words: list[str]) -> None:
+        self._setting, self._title_words = setting, title_words
+        self.bags: list[Bag] = []
+        self.words: list[int] = []
+        self.firsts: list[int] = []
+        self.lasts: list[int] = []
+        self.meanings: list[str] = []
+
+    def add(self, cell: Cell) -> str:
+        """Add the cell's features, and return its rough kind."""
+        text, bags = cell.text, self.bags
+        words = WORD.findall(text[:_TEXT_READ])
+        bags += shape_features(text), _size_features(len(text).bit_length(), min(len(words), 7))
+        if self._setting == "row":
+            bags += gap_features("before", cell.before[-30:]), gap_features("after", cell.after[:30])
+        if self._setting in ("row", "card"):
+            bags.append(_mark_features(cell) if cell.marks else _UNMARKED)
+        if known_format := format_of(text):
+            length = years_between(text) if known_format in ("period", "date") else None
+            bags.append(bag(f"format={known_format}", f"years={length and min(length // 20, 3)}"))
+            return known_format
+        if not words:
+            return "figures"
+        self._add_words(words)
+        return "prose" if len(words) > _PROSE or text[0].islower() else "text"
+
+    def _add_words(self, words: list[str]) -> None:
+        bags, is_prose = self.bags, len(words) > _PROSE
+        read = list(map(read_word, words[: _WORDS_OF_PROSE if is_prose else _WORDS_READ]))
+        first, last = read[0], read_word(words[-1])
+        for word in read:
+            bags.append(word.anywhere)
+            self.words.append(word.row)
+        self.firsts.append(first.row)
+        self.lasts.append(last.row)
+        bags += first.first, last.last, bag("kinds=" + "".join([word.kind for word in read[:3]]))
+        if len(words) <= 4:
+            bags.append(placed_classes("whole", classes_of(" ".join([word.stem for word in read]))))
+        if not is_prose:
+            self.meanings += first.meanings + last.meanings
+        if words[-1] in self._title_words:
+            bags.append(_IN_TITLE)
 
 
-def _add_cell(
-    cell: Cell, title_words: set[str], in_list: bool, features: list[str], groups: tuple[list[int], ...]
-) -> str:
-    """Add the cell's features, and return its rough kind: a format, `text`, `prose` or `figures`."""
-    text = cell.text[:_TEXT_READ]
-    words = WORD.findall(text)
-    features += _shape_features(_RUN.sub("", text[:40].translate(_SHAPES)))
-    features += _size_features(len(cell.text).bit_length(), min(len(words), 7))
-    if in_list:
-        features += _gap_features("before", cell.before[-30:])
-        features += _gap_features("after", cell.after[:30])
-        features += _mark_features(cell) if cell.marks else ("unmarked",)
-    if known_format := format_of(cell.text):
-        features.append(f"format={known_format}")
-        return known_format
-    if not words:
-        return "figures"
-    read = list(map(_word, words[:_WORDS_READ]))
-    for word in read:
-        features += word.anywhere
-        groups[0].append(word.row)
-    first, last = read[0], _word(words[-1])
-    features += first.first + last.last
-    groups[1].append(first.row)
-    groups[2].append(last.row)
-    features.append("kinds=" + "".join([word.kind for word in read[:3]]))
-    if len(words) <= 4:
-        features += _whole_features(" ".join(map(stem, words)))
-    if words[-1] in title_words:
-        features.append("in_title")
-    return "prose" if len(words) > 9 or text[0].islower() else "text"
-
-
-@lru_cache(maxsize=20_000)
-def _whole_features(key: str) -> Names:
-    return tuple([f"whole:{name}" for name in classes_of(key)])
-
-
-@cache
-def _size_features(length: int, words: int) -> Names:
-    return f"length={length}", f"words={words}"
-
-
-@lru_cache(maxsize=20_000)
-def _shape_features(shape: str) -> tuple[str, ...]:
-    shape = _LONG_NUMBER.sub("99999", shape)
-    signs = [f"has={sign}" for sign in sorted(set(shape))]
-    small = min(shape.count(" a"), 3)
-    return f"shape={shape[:14]}", f"opens={shape[:4]}", f"closes={shape[-3:]}", f"small={small}", *signs
-
-
-@lru_cache(maxsize=50_000)
-def _word(word: str) -> _Word:
-    key = stem(word)
-    anywhere, first, last, kind = _class_features(classes_of(key), word[0].islower())
-    return _Word(
-        (f"word={key}", *(anywhere or ("unknown", f"tail={key[-2:]}"))),
-        (f"first={key}", f"first_tail={key[-3:]}", *first),
-        (f"last_tail={key[-3:]}", *last),
-        "I" if len(word) == 1 and word.isupper() else kind,
-        word_row(word)[0],
-    )
+_UNMARKED, _IN_TITLE = bag("unmarked"), bag("in_title")
 
 
 @cache
-def _class_features(classes: tuple[str, ...], is_small: bool) -> tuple[Names, Names, Names, str]:
-    """A word's classes as features for anywhere, the first and the last word of a cell, and one letter for them all."""
-    if is_small:
-        classes = tuple(name for name in classes if name not in ("given", "surname", "city"))
-    kind = next((name[0] for name in ("given", "common", "surname") if name in classes), "u")
-    first, last = (tuple(f"{end}:{name}" for name in classes) for end in ("first", "last"))
-    return classes, first, last, kind if is_small else kind.upper()
+def _table_bag(setting: Setting, language: str, width: int, in_cell: bool, is_numbered: bool) -> Bag:
+    known = language if language in (*LANGUAGES, "unknown") else "other"
+    return bag(setting, f"language={known}", f"width={width}", f"in_cell={in_cell}", f"numbered={is_numbered}")
+
+
+@cache
+def _size_features(length: int, words: int) -> Bag:
+    return bag(f"length={length}", f"words={words}")
 
 
 @lru_cache(maxsize=5_000)
-def _gap_features(side: str, gap: str) -> tuple[str, ...]:
-    signs = "".join(WORD.sub("a", gap).translate(_SHAPES).split())
-    nearest = signs[-1:] if side == "before" else signs[:1]
-    features = [f"{side}={signs[:4]}" if gap else f"{side}_edge", f"{side}_sign={nearest}"]
-    return *features, *_text_features(side, WORD.findall(gap)[-3:])
+def _place_features(position: int, to_end: int, place: str) -> Bag:
+    return bag(f"at={min(position, 3)}", f"to_end={min(to_end, 2)}", f"nth={place}")
 
 
-def _mark_features(cell: Cell) -> Iterable[str]:
-    features: dict[str, None] = {}
-    for kind, start, end, target in cell.marks[:4]:
-        extent = "whole" if start <= 1 and end >= len(cell.text) - 1 else "opening" if start <= 0 else "part"
-        features[f"{kind}={extent}"] = None
-        if target and extent != "part":
-            features.update(dict.fromkeys(_link_features(target)))
+def _column_features(sample: ColumnSample, kind: str) -> Bag:
+    values = sample.values[:30]
+    variety = int(3 * len(set(values)) / len(values)) if len(values) > 1 else -1
+    features = _count_features(int(sample.filled * 4), variety, min(len(values).bit_length(), 4), kind)
+    if len(values) > 2 and kind in ("number", "year") and all(v.isdecimal() and len(v) < 9 for v in values):
+        numbers = list(map(int, values))
+        features += bag(f"rising={numbers == sorted(numbers)},{numbers[0] <= 1}")
     return features
 
 
-def _link_features(target: str) -> list[str]:
+@cache
+def _count_features(filled: int, variety: int, rows: int, kind: str) -> Bag:
+    return bag(f"filled={filled}", f"variety={variety}", f"rows={rows}", f"kind={kind}")
+
+
+def _mark_features(cell: Cell) -> Bag:
+    features: dict[Bag, None] = {}
+    first, last = cell.start, cell.start + len(cell.text)
+    for kind, start, end, target in cell.marks[:4]:
+        extent = "whole" if start <= first + 1 and end >= last - 1 else "opening" if start <= first else "part"
+        features[bag(f"{kind}={extent}")] = None
+        if target and extent != "part":
+            features[_link_features(target)] = None
+    return b"".join(features)
+
+
+def _link_features(target: str) -> Bag:
     if "/wiki/" in target or "redlink=1" in target:
         note = _LINK_NOTE.search(target) if target[-1] == ")" else None
-        return ["to=article", *_text_features("to", WORD.findall(unquote(note[1]))[:3] if note else ())]
+        return bag("to=article") + (text_features("to", WORD.findall(unquote(note[1]))[:3]) if note else b"")
     file_type = _FILE_TYPE.search(target[-5:])
-    return [
-        f"to={target[:4]}",
-        f"to_file={file_type[1] if file_type else target[-1] == '/'}",
-        f"to_home={'~' in target}",
-    ]
+    ending = file_type[1] if file_type else target[-1] == "/"
+    return bag(f"to={target[:4]}", f"to_file={ending}", f"to_home={'~' in target}")
 
 
-def _heading(table: Table) -> str:
-    candidate = table.candidate
-    return candidate.header or (candidate.section[-1] if candidate.section else table.page.title or "")
-
-
-def _context_features(table: Table) -> tuple[list[str], list[str]]:
-    """The features of the text around a list, and those of them that say what the list is about."""
-    candidate = table.candidate
-    *outer, heading = candidate.section or ("",)
-    near = _phrase_features("heading", candidate.header or heading)
-    topics = [feature for feature in near if feature.startswith("heading:")][:4]
-    features = [*near, *_phrase_features("outer", heading if candidate.header else outer[-1] if outer else "")]
-    features += _phrase_features("title", table.page.title or "")
-    features += _text_features("lead", WORD.findall(candidate.lead_in or candidate.parent or "")[-10:])
-    if candidate.header:
-        features.append("in_cell")
-    if candidate.positions:
-        features.append("numbered")
-    return features, topics
+class _Phrase(NamedTuple):
+    features: Bag
+    words: list[str]
+    rows: list[int]
+    classes: tuple[str, ...]
 
 
 @lru_cache(maxsize=5_000)
-def _phrase_features(where: str, text: str) -> tuple[str, ...]:
-    words = WORD.findall(text[:_TEXT_READ])[:6]
-    whole = [f"{where}:{name}" for name in classes_of(phrase_key(text))] if 1 < len(words) < 4 else []
-    known_format = format_of(text)
-    return *whole, *_text_features(where, words), *([f"{where}_format={known_format}"] if known_format else [])
+def _read_phrase(where: str, text: str) -> _Phrase:
+    words = WORD.findall(text[:_TEXT_READ])[:5]
+    found = list(map(look_up, words))
+    features = text_features(where, words)
+    if 1 < len(words) < 4:
+        features += placed_classes(where, classes_of(" ".join([stem for stem, _ in found])))
+    if known_format := format_of(text):
+        features += bag(where + known_format)
+    rows = [word_row(word)[0] for word in words] if where != "outer" else []
+    return _Phrase(features, words, rows, sum([classes for _, classes in found[:3]], ()))
 
 
-def _text_features(where: str, words: Iterable[str]) -> list[str]:
-    features: list[str] = []
-    for word in words:
-        features += _placed_word(where, word)
-    return list(dict.fromkeys(features))
-
-
-@lru_cache(maxsize=20_000)
-def _placed_word(where: str, word: str) -> tuple[str, ...]:
-    key = stem(word)
-    vague = ("common", "given", "surname", "city", "of", "in", "and", "article")
-    classes = [name for name in classes_of(key) if where in ("before", "after") or name not in vague]
-    return f"{where}={key}", *[f"{where}:{name}" for name in classes]
+def _cues(around: Surroundings) -> list[Cue]:
+    positions = name_positions()
+    mentioned = [(positions[key], place) for place, keys in enumerate(around.mentions) for key in keys]
+    return mentioned + [(len(positions) + k, _OFFERED) for k, word in enumerate(around.words) if word]

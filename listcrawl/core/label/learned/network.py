@@ -1,40 +1,44 @@
-"""The learned model: a small neural network from hashed features to each column's concept and names."""
+"""A small neural network from a column's features to its concept, and to the chance that each name is accepted."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from functools import cache
-from itertools import accumulate, chain
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from listcrawl.core.label.learned.features import Features
-from listcrawl.core.models.vectors import Floats, vectors
-from listcrawl.core.vocabulary.names import CONCEPTS, MODELS, vocabulary
+from listcrawl.core.label.learned.features import CUE_KINDS, Features
+from listcrawl.core.models import load_arrays
+from listcrawl.core.models.vectors import Floats, Ints, vectors
+from listcrawl.core.vocabulary.names import CONCEPTS
 
-MODEL_FILE = MODELS / "names.npz"
+HASH_MASK = (1 << 20) - 1
+"""The bits of a feature's hash that count."""
+_TABLES_AT_ONCE = 32
+_FIRST_CUE, _FIRST_NAME = len(CONCEPTS), len(CONCEPTS) + CUE_KINDS
 
 
 class Prediction(NamedTuple):
-    """Probabilities, one row a column. `accepted` and `best` follow the vocabulary."""
+    """Chances, one row a column."""
 
     concepts: Floats
     accepted: Floats
-    """That a reader would accept the name."""
-    best: Floats
-    """That it is the name that fits best."""
+    """That a reader would accept each name of the vocabulary, and then each of the page's own words."""
 
 
 @dataclass(frozen=True)
 class Model:
-    """A column is the sum of its features' vectors. One hidden layer then sees it beside its neighbours."""
+    """A column is the sum of its features' vectors. One hidden layer then sees it beside its neighbours.
+
+    The outputs are the concepts, how much each kind of cue adds to the name that it points to, and the names.
+    """
 
     hashes: NDArray[np.uint32]
-    """The features that it knows, sorted."""
+    """The features that it knows. Row 0 of `vectors` is for all others."""
     vectors: NDArray[np.int8]
     scales: Floats
     projection: Floats
@@ -44,43 +48,81 @@ class Model:
     output: Floats
     output_bias: Floats
 
-    @classmethod
-    def load(cls, path: Path) -> Model:
-        with np.load(path) as stored:
-            return cls(**{field.name: stored[field.name] for field in fields(cls)})
+    def predict(self, tables: Sequence[list[Features]]) -> list[Prediction]:
+        """A prediction for each table, which does not depend on the others."""
+        found: list[Prediction] = []
+        for first in range(0, len(tables), _TABLES_AT_ONCE):
+            batch = tables[first : first + _TABLES_AT_ONCE]
+            odds = np.exp(np.minimum(self.logits(batch), 30))
+            concepts, names = odds[:, :_FIRST_CUE], odds[:, _FIRST_NAME:]
+            concepts, names = concepts / concepts.sum(1, keepdims=True), names / (1 + names)
+            found += [
+                Prediction(concepts[a:b], names[a:b]) for a, b in pairwise(accumulate(map(len, batch), initial=0))
+            ]
+        return found
 
-    def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
-        np.savez(path, **arrays)
-
-    def predict(self, columns: list[Features]) -> Prediction:
-        """The prediction for one table. Tables are never batched, so that none depends on the rest of its page."""
+    def logits(self, tables: Sequence[list[Features]]) -> Floats:
+        columns = list(chain.from_iterable(tables))
         own = np.maximum(self._embed(columns) + _product(mean_vectors(columns), self.projection), 0)
-        count, size = own.shape
-        around = np.zeros((count, 4, size), np.float32)
-        around[:, 0], around[1:, 1], around[:-1, 2] = own, own[:-1], own[1:]
-        around[:, 3] = (own.sum(axis=0) - own) / max(count - 1, 1)
-        if "bare" in columns[0].of_column:
-            around[:, 1:3] = 0
-        mixed = np.maximum(_product(around.reshape(count, -1), self.hidden) + self.hidden_bias, 0)
-        return read_outputs(_product(np.concatenate([own, mixed], axis=1), self.output) + self.output_bias)
+        around = (_mixing(tables) @ own).reshape(len(own), -1)
+        mixed = np.maximum(_product(around, self.hidden) + self.hidden_bias, 0)
+        logits: Floats = _product(np.concatenate([own, mixed], axis=1), self.output) + self.output_bias
+        for row, column in zip(logits, columns, strict=True):
+            for name, kind in column.cues:
+                row[_FIRST_NAME + name] += row[_FIRST_CUE + kind]
+        return logits
 
     def _embed(self, columns: list[Features]) -> Floats:
-        features: list[str] = []
-        for column in columns:
-            features += column.of_cells + column.of_column
-        hashed = hash_features(features)
-        rows = self.hashes.searchsorted(hashed) % len(self.hashes)
-        weights = self.scales.take(rows) * (self.hashes.take(rows) == hashed)
-        found = self.vectors.take(rows, axis=0).astype(np.float32)
-        sums, start = [], 0
-        for column in columns:
-            middle = start + len(column.of_cells)
-            end = middle + len(column.of_column)
+        rows = self._rows.take(feature_hashes(columns))
+        weights, found = self.scales.take(rows), self.vectors.take(rows, axis=0).astype(np.float32)
+        sums, start = np.empty((len(columns), found.shape[1]), np.float32), 0
+        for total, column in zip(sums, columns, strict=True):
+            middle = start + len(column.of_cells) // 4
+            end = middle + len(column.of_column) // 4
             weights[start:middle] /= column.cell_count
-            sums.append(weights[start:end] @ found[start:end])
+            np.dot(weights[start:end], found[start:end], total)
             start = end
-        return np.array(sums)
+        return sums
+
+    @cached_property
+    def _rows(self) -> NDArray[np.uint16]:
+        rows = np.zeros(HASH_MASK + 1, np.uint16)
+        rows[self.hashes] = np.arange(1, len(self.hashes) + 1)
+        return rows
+
+
+def feature_hashes(columns: Sequence[Features]) -> NDArray[np.uint32]:
+    return np.frombuffer(b"".join([column.of_cells + column.of_column for column in columns]), np.uint32) & HASH_MASK
+
+
+def mean_vectors(columns: Sequence[Features]) -> Floats:
+    """For each column, the mean word vector of each of its groups of words, end to end. Row 0 is the zero vector."""
+    groups = [group or [0] for column in columns for group in column.word_groups]
+    sizes = list(map(len, groups))
+    *starts, total = accumulate(sizes, initial=0)
+    rows: Ints = np.fromiter(chain.from_iterable(groups), np.int64, total)
+    means: Floats = np.add.reduceat(vectors(rows), starts) / np.array(sizes, np.float32)[:, None]
+    return means.reshape(len(columns), -1)
+
+
+def _mixing(tables: Sequence[list[Features]]) -> Floats:
+    """The weights that give each column itself, its left neighbour, its right one, and the mean of the others."""
+    if len(tables) == 1:
+        return table_mixing(len(tables[0]), tables[0][0].is_ordered)
+    count = sum(map(len, tables))
+    weights, start = np.zeros((4 * count, count), np.float32), 0
+    for table in tables:
+        end = start + len(table)
+        weights[4 * start : 4 * end, start:end] = table_mixing(len(table), table[0].is_ordered)
+        start = end
+    return weights
+
+
+@cache
+def table_mixing(width: int, is_ordered: bool) -> Floats:
+    same, others = np.eye(width), (1 - np.eye(width)) / max(width - 1, 1)
+    left, right = (np.eye(width, k=step) * is_ordered for step in (-1, 1))
+    return np.stack([same, left, right, others], axis=1).reshape(-1, width).astype(np.float32)
 
 
 def _product(rows: Floats, weights: Floats) -> Floats:
@@ -89,30 +131,8 @@ def _product(rows: Floats, weights: Floats) -> Floats:
     return product
 
 
-def mean_vectors(columns: list[Features]) -> Floats:
-    """For each column, the mean word vector of each of its groups of words, end to end. Row 0 is the zero vector."""
-    groups = [group or [0] for column in columns for group in column.word_groups]
-    sizes = list(map(len, groups))
-    *starts, total = accumulate(sizes, initial=0)
-    sums = np.add.reduceat(vectors(np.fromiter(chain.from_iterable(groups), np.int64, total)), starts)
-    means: Floats = np.divide(sums, np.array(sizes, np.float32)[:, None])
-    return means.reshape(len(columns), -1)
-
-
-def hash_features(features: list[str]) -> NDArray[np.uint32]:
-    encoded = "\0".join(features).encode("utf-8", "replace").split(b"\0")
-    if len(encoded) != len(features):
-        encoded = [feature.encode("utf-8", "replace") for feature in features]
-    return np.fromiter(map(crc32, encoded), np.uint32, len(features))
-
-
-def read_outputs(logits: Floats) -> Prediction:
-    concepts, names = len(CONCEPTS), len(vocabulary())
-    odds = np.exp(np.minimum(np.maximum(logits, -30), 30))
-    shares, of_concepts = (odds / (1 + odds))[:, concepts:], odds[:, :concepts]
-    return Prediction(of_concepts / of_concepts.sum(1, keepdims=True), shares[:, :names], shares[:, names:])
-
-
 @cache
 def shipped_model() -> Model:
-    return Model.load(MODEL_FILE)
+    arrays: dict[str, Any] = load_arrays("names.npz")
+    del arrays["fingerprint"]
+    return Model(**arrays)
