@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("inputs", nargs="*", default=[str(CORPUS)], metavar="INPUT")
     parser.add_argument("--tables", type=int, default=100_000)
     parser.add_argument("--repeat", type=int, default=3, help="report the median of this many runs")
-    parser.add_argument("--formats", default="csv,parquet,jsonl,xlsx", help="the exports to measure")
+    parser.add_argument("--formats", default="csv,parquet,jsonl,xlsx,huggingface", help="the exports to measure")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the datasets here, and use them again")
     parser.add_argument("--build-only", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()

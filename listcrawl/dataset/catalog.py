@@ -5,7 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import pyarrow as pa
 
@@ -14,7 +14,7 @@ from listcrawl.dataset.captures import Capture, Fate, fate_of
 from listcrawl.dataset.history import Standing, standings
 from listcrawl.dataset.known import Key, KnownPages, capture_keys, microseconds, wiki_revision
 from listcrawl.dataset.parts import Batch, rows_of
-from listcrawl.dataset.records import Record
+from listcrawl.dataset.records import PageEntry, Record
 
 _FIELDS = ", ".join(Capture._fields)
 _STORED = list(Capture._fields[:-2])
@@ -58,12 +58,12 @@ class Catalog:
         state = current and current.is_whole and (current.revision, current.read_with.partition("+")[0])
         return state == (revision, self.known.read_with)
 
-    def enter(self, record: Record, former_id: str | None) -> tuple[Fate, Record]:
-        """What becomes of a record of `pages`, and the record as it is to be stored if it is."""
-        record = {**record, "read_with": self.known.read_with + record["read_with"]}
+    def enter(self, entry: PageEntry) -> tuple[Fate, Record]:
+        """What becomes of the page, and its record of `pages` as that is to be stored if it is."""
+        record = {**entry.page, "read_with": self.known.read_with + entry.page["read_with"]}
         time, source = microseconds(record["fetched_at"]), _checksum(record["source"], record["url"])
         new = Capture._make([*(record[name] for name in _STORED), time, source])
-        current = self._find(new, former_id)
+        current = self._find(new, entry)
         new = new._replace(page_id=current.page_id if current else self._free_id(new))
         earlier = (
             self._select("page_id = ? AND revision = ? AND NOT is_current", new.page_id, new.revision)
@@ -89,12 +89,15 @@ class Catalog:
     def close(self) -> None:
         self._database.close()
 
-    def _find(self, new: Capture, former_id: str | None) -> Capture | None:
-        if found := self._by_key(new.key) or (self._by_key(former_id) if former_id else None):
+    def _find(self, new: Capture, entry: PageEntry) -> Capture | None:
+        if found := self._by_key(new.key) or (self._by_key(entry.former_id) if entry.former_id else None):
             return found
-        namesakes = self._select("alias = ? AND alias NOTNULL AND is_current", new.alias) if new.alias else []
-        # A title can pass from one article to another.
-        return next((one for one in reversed(namesakes) if not (_has_article_id(one) and _has_article_id(new))), None)
+        for alias in chain([new.alias], entry.former_aliases()) if new.alias else ():
+            for namesake in reversed(self._select("alias = ? AND alias NOTNULL AND is_current", alias)):
+                # A title can pass from one article to another.
+                if not (_has_article_id(namesake) and _has_article_id(new)):
+                    return namesake
+        return None
 
     def _by_key(self, key: str) -> Capture | None:
         found = self._select("page_id = ?1 AND key = ?1 AND is_current", key)

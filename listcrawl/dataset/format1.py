@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from listcrawl.core.identity import title_id
+from listcrawl.core.identity import key_id, title_id
 from listcrawl.core.licenses import spdx
 from listcrawl.dataset.folder import Folder
 from listcrawl.dataset.history import read_pages, rewrite
 from listcrawl.dataset.known import wiki_revision
 from listcrawl.dataset.parts import Batch, OpenPart, Part, rows_of
 from listcrawl.dataset.paths import from_named_input, input_names
-from listcrawl.dataset.records import LOST
+from listcrawl.dataset.records import LOST, former_alias
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
 
@@ -61,9 +61,9 @@ class _Upgrade:
             # The empty first batch gives `history` its schema too.
             batch = rewrite(batch, self._into, tables, None if batch.pages.footer.records else OpenPart(TABLES))
         if batch.pages.footer.version == 1:
-            pages = OpenPart(PAGES)
+            pages, longest = OpenPart(PAGES), _longest_tables(batch.tables)
             for records in batch.pages.read():
-                pages.add(self._pages(records, sequences[pages.records :][: len(records)]))
+                pages.add(self._pages(records, sequences[pages.records :][: len(records)], longest))
             batch = batch._replace(pages=Part(self._into, "pages", batch.pages.file_name).put(pages))
         return batch
 
@@ -77,15 +77,36 @@ class _Upgrade:
         new |= {"columns": _with_units(records["columns"]), "links": _without_files(records["links"])}
         return _with(records, TABLES, source=self._sources(records), **new)
 
-    def _pages(self, records: pa.RecordBatch, sequences: Any) -> pa.RecordBatch:
-        articles = rows_of(records, "url", "revision")
-        aliases = [title_id(url) if url and wiki_revision(revision) else None for url, revision in articles]
+    def _pages(self, records: pa.RecordBatch, sequences: Any, longest: dict[tuple[str, ...], str]) -> pa.RecordBatch:
+        sources = self._sources(records)
+        pages = zip(rows_of(records, "page_id", "revision", "url", "source"), sources, strict=True)
+        aliases = [_alias(*page, source, longest.get(page[:2])) for page, source in pages]
         new = {"sequence": sequences, "read_with": [""] * len(records), "key": records["page_id"], "alias": aliases}
-        return _with(records, PAGES, source=self._sources(records), **new)
+        return _with(records, PAGES, source=sources, **new)
 
     def _sources(self, records: pa.RecordBatch) -> list[str]:
         sources = rows_of(records, "source", "run_id")
         return [from_named_input(source, self._inputs.get(run_id, ())) for source, run_id in sources]
+
+
+def _alias(page_id: str, revision: str, url: str | None, path: str, source: str, table: str | None) -> str | None:
+    if url and wiki_revision(revision):
+        return title_id(url)
+    return former_alias(source, table) if table and page_id == key_id(path) else None
+
+
+def _longest_tables(tables: Part) -> dict[tuple[str, ...], str]:
+    """For each page and revision, the `content_hash` of the table with the most rows."""
+    found = [
+        pair
+        for records in tables.read(["page_id", "revision", "content_hash", "lines"])
+        for pair in zip(
+            records["lines"].value_lengths().to_pylist(),
+            rows_of(records, "page_id", "revision", "content_hash"),
+            strict=True,
+        )
+    ]
+    return {(page_id, revision): content_hash for _, (page_id, revision, content_hash) in sorted(found)}
 
 
 def _sequences(batches: Sequence[Batch]) -> list[Any]:

@@ -1,8 +1,9 @@
 """Tables and pages as the dataset's records, and back. Nothing here imports pyarrow."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -19,6 +20,7 @@ LOST = ("damaged", "timeout", "crashed")
 
 _INT32_MAX = 2**31 - 1
 _CONFIDENCE_DIGITS = 4
+_CONTENT_HASH = re.compile(rb'"content_hash": "([0-9a-f]+)"')
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=datetime.isoformat).encode
 
 
@@ -127,12 +129,23 @@ class PageEntry:
         page = extraction.page
         return cls(page_record(extraction, run_id), page.revision, tables, extraction.detail, page.former_id)
 
+    def former_aliases(self) -> Iterator[str]:
+        """The aliases that the upgrade may have given this page, if it is a file that format 1 stored elsewhere."""
+        if self.page["alias"] and not self.page["doc_id"]:
+            for content_hash in _CONTENT_HASH.findall(self.tables):
+                yield former_alias(self.page["source"], content_hash.decode())
+
     def tables_of(self, page_id: str) -> bytes:
         """The tables under the id that the dataset has for their page."""
         if page_id == self.page["page_id"]:
             return self.tables
         records = ({**json.loads(line), "page_id": page_id} for line in self.tables.splitlines())
         return b"".join(_line({**record, "table_id": _table_id(record)}) for record in records)
+
+
+def former_alias(source: str, content_hash: str) -> str:
+    """Format 1 has no hash of a file's bytes, so a file is known by its path below the input and its longest table."""
+    return digest("format 1", source.partition("/")[2] or source, content_hash)
 
 
 def table_from_record(record: Mapping[str, Any]) -> Table:

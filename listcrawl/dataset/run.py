@@ -184,7 +184,7 @@ class Run:
     def _store(self, entry: PageEntry) -> bool:
         try:
             with _indexing():
-                fate, record = self._catalog.enter(entry.page, entry.former_id)
+                fate, record = self._catalog.enter(entry)
             if fate in ("unchanged", "known"):
                 return False
             self._pending.add(record, entry.tables_of(record["page_id"]))

@@ -141,9 +141,9 @@ def test_an_upgrade_that_is_killed_at_any_step_reads_the_same_and_is_finished_by
     assert step > 20
 
 
-def test_the_old_archives_double_nothing_and_newer_captures_replace(collected, tmp_path):
+def test_the_old_inputs_double_nothing_though_they_have_moved_and_newer_captures_replace(collected, tmp_path):
     runs = write_format1_inputs(tmp_path / "inputs")
-    collect(collected, runs[0][1], *runs[1], *runs[2])
+    collect(collected, *runs[0], *runs[1], *runs[2])
     assert tags(collected) == ["New", "Saved", "Wiki71"]
     later = capture("https://wiki.test/wiki/Films", article("Wiki72", 7, 72), 5)
     (tmp_path / "later.warc").write_bytes(later + capture("http://shop.test/films", films("Old"), 5))
