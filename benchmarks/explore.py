@@ -1,6 +1,6 @@
 """Times show, query, export and report on a dataset of 100,000 tables, each as a whole process, and a small change.
 
-    python benchmarks/explore.py [INPUT...] [--keep DIR]
+    python -m benchmarks.explore [INPUT...] [--keep DIR]
 
 The dataset is made of the real tables of the inputs, repeated under new ids with their values changed, so that
 rows do not merge away. One table in ten gets a new column name, and one page in fifty has an earlier revision too.

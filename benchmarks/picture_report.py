@@ -1,6 +1,6 @@
 """Makes docs/report.png: the report of `listcrawl demo`'s dataset, as Chromium shows it.
 
-    python benchmarks/picture_report.py
+    python -m benchmarks.picture_report
 
 It needs Playwright, and Chromium on PATH.
 """

@@ -25,7 +25,7 @@ from listcrawl.dataset.writer import Writer, note_names
 
 # A page is on disk within 30 seconds, even where the commit itself takes a few.
 PART_SECONDS = 25.0
-# Of records as JSON, which come to a sixth of that as Parquet. A run that replaces a page rewrites the page's part.
+# Of records as JSON, which come to a quarter of that as Parquet. A run that replaces a page rewrites the page's part.
 PART_BYTES = 4 * 1024 * 1024
 _MOST_NOTES_HELD = 50_000
 _MOST_NOTE_FILES = 8
