@@ -118,9 +118,14 @@ class Crawl:
         """Whether the dataset has the page at that revision, in which case it is counted as skipped."""
         if not (self.run and self.run.has(page_id, revision)):
             return False
-        self.skipped += 1
-        self.run.skip(read=read)
+        self.skip(read=read)
         return True
+
+    def skip(self, *, read: bool) -> None:
+        """Count a page that is stored already, and whether it had to be read to find that out."""
+        self.skipped += 1
+        if self.run:
+            self.run.skip(read=read)
 
     def lose(self, url: str, cause: str) -> None:
         """Count a page that could not be fetched. The next run tries it again."""

@@ -13,11 +13,13 @@ from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.sources import read_pages
+from tests.crawl.process import Process
 from tests.dataset.samples import records
 
 FAULTS = Path(__file__).with_name("faults")
 # With no model to load, a worker starts quickly.
 OPTIONS = Options(segmenter="ccsp", labeller="none")
+_COMMAND = ("collect", "--segmenter=ccsp", "--labeller=none")
 
 
 def html(number, fault=""):
@@ -52,15 +54,7 @@ def unread_pages(output):
 
 @contextmanager
 def collecting(*arguments, faults=True, env=None, **options):
-    command = [
-        sys.executable,
-        "-m",
-        "listcrawl",
-        "collect",
-        "--segmenter=ccsp",
-        "--labeller=none",
-        *map(str, arguments),
-    ]
+    command = [sys.executable, "-m", "listcrawl", *_COMMAND, *map(str, arguments)]
     env = {**os.environ, **({"PYTHONPATH": str(FAULTS)} if faults else {}), **(env or {})}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     with subprocess.Popen(command, env=env, encoding="utf-8", **options) as process:
@@ -70,13 +64,14 @@ def collecting(*arguments, faults=True, env=None, **options):
             process.kill()
 
 
-def collect(*arguments, **options):
-    """The exit status and the messages."""
-    with collecting(*arguments, **options) as process:
-        data, messages = process.communicate(timeout=240)
-    assert not data
-    assert "Traceback" not in messages
-    return process.returncode, messages
+def collect(*arguments, faults=True, cwd=".", env=None, setup=""):
+    """The exit status and the messages, from a process that has the slow imports behind it."""
+    setup += f"\nimport sys; sys.path.insert(0, {str(FAULTS)!r})" * faults
+    process = Process([*_COMMAND, *map(str, arguments)], Path(cwd).absolute(), setup, {**os.environ, **(env or {})})
+    try:
+        return process.wait()
+    finally:
+        process.end()
 
 
 def wait_until(condition):

@@ -1,5 +1,6 @@
 """A task that a worker can import at no cost."""
 
+import ctypes
 import os
 from dataclasses import dataclass
 
@@ -16,12 +17,16 @@ class Echo:
             raise KeyError("model")
         if self.fault == "exit":
             os._exit(7)
+        if self.fault == "hang":
+            child._HEARTBEAT_SECONDS = 0.1
         if self.fault == "impatient":
             child._FILE_JOB_BYTES, jobs._JOB_ITEMS = 0, 1
 
     def read(self, page):
         if self.fault == "index":
             raise ListcrawlError("the index is gone")
+        if self.fault == "hang":
+            ctypes.PyDLL(None).sleep(999)
         yield None
         if self.fault == "late" and page.doc_id == "1":
             raise KeyError("bug")

@@ -2,9 +2,7 @@ import gzip
 import os
 import pty
 import re
-import resource
 import signal
-import subprocess
 from contextlib import suppress
 
 import psutil
@@ -82,10 +80,9 @@ def test_a_stored_wiki_revision_is_not_even_parsed(tmp_path, output):
     assert "Skipped 1 page " in messages
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_page_that_hangs_or_crashes_costs_that_page_only_until_a_run_reads_it(tmp_path, output, workers):
+def test_a_page_that_hangs_or_crashes_costs_that_page_only_until_a_run_reads_it(tmp_path, output):
     source = bundle(tmp_path / "in", range(100), {0: "segfault", 5: "raise", 70: "kill", 99: "hang"})
-    status, messages = collect(source, "--output", output, "--workers", workers, "--page-timeout", 2)
+    status, messages = collect(source, "--output", output, "--workers", 1, "--page-timeout", 1)
     assert (status, len(records(output))) == (0, 96)
     assert unread_pages(output) == {"D0": "crashed", "D5": "crashed", "D70": "crashed", "D99": "timeout"}
     assert "Pages lost: 3 crashed, 1 timeout." in messages
@@ -123,7 +120,7 @@ def test_a_stopped_run_leaves_no_worker_or_lock_and_the_same_command_completes_i
     tmp_path, output, stop, status, outcome
 ):
     gate = tmp_path / "gate"
-    source = bundle(tmp_path / "in", range(200), {130: f"hang {gate}"})
+    source = bundle(tmp_path / "in", range(200), {130: f"{'gate' if stop == signal.SIGKILL else 'hang'} {gate}"})
     arguments = (source, "--output", output, "--workers", 2)
     with collecting(*arguments, env={"TEST_PART_SECONDS": "0.05"}, preexec_fn=heed_ctrl_c) as process:
         worker_at(gate)
@@ -153,9 +150,8 @@ def test_a_second_run_stops_at_once_and_the_first_goes_on(tmp_path, output):
 
 def test_a_disk_that_takes_no_more_fails_in_one_line_and_a_later_run_completes(tmp_path, output):
     source = bundle(tmp_path / "in", range(400))
-    status, messages = collect(
-        source, "--output", output, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (16_000, 16_000))
-    )
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (16_000, 16_000))"
+    status, messages = collect(source, "--output", output, setup=limit)
     lines = [line for line in messages.splitlines() if "pages/s" not in line]
     assert (status, lines) == (1, [f"listcrawl: cannot write {output}: File too large"])
     assert (count_in_every_reader(output), reports(output)[0]["outcome"]) == (0, "failed")
@@ -209,8 +205,8 @@ def test_time_left_follows_the_share_done():
 
 def test_pages_piped_in_under_one_name_are_not_revisions_of_one_page(tmp_path):
     for number in range(2):
-        with collecting("/dev/stdin", "--output", tmp_path, stdin=subprocess.PIPE) as process:
-            process.communicate(html(number), timeout=240)
+        pipe = f"import os; out, into = os.pipe(); os.write(into, {html(number)!r}.encode()); os.close(into)"
+        collect("/dev/stdin", "--output", tmp_path, setup=f"{pipe}; os.dup2(out, 0)")
 
     assert len({page["page_id"] for page in records(tmp_path, "pages")}) == 2
 

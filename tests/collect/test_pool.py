@@ -1,4 +1,5 @@
 import os
+import pickle
 import signal
 import threading
 from concurrent.futures import CancelledError
@@ -6,10 +7,12 @@ from itertools import count, islice
 
 import pytest
 
+from listcrawl.collect.child import send
 from listcrawl.collect.jobs import Job, in_lockstep
 from listcrawl.collect.plan import SMALL_FILE_BYTES, plan_jobs
 from listcrawl.collect.pool import LocalPool, extraction_pool, worker_count
 from listcrawl.collect.stopping import Stopping
+from listcrawl.collect.worker import Worker, pack
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
@@ -56,6 +59,16 @@ def test_closing_from_another_thread_ends_a_hung_worker(tmp_path, monkeypatch):
             list(pool.map([page(0, f"hang {gate}")]))
         closer.join()
     assert has_ended(workers[0])
+
+
+def test_a_worker_that_hangs_in_c_with_no_run_to_watch_it_ends_by_itself():
+    worker = Worker(pack(Echo("hang"), 0.1), 60)
+    try:
+        worker.do(Job(), {})
+        send(worker._process.stdin, pickle.dumps((Job([page(0)]), {})))
+        assert worker._process.wait(60) == 1
+    finally:
+        worker.close()
 
 
 @pytest.mark.parametrize(

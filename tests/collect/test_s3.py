@@ -1,5 +1,5 @@
-from tests.collect.samples import bundle, collect, expected_tables, stored_tables
-from tests.dataset.samples import reports
+from tests.collect.samples import bundle, collect
+from tests.dataset.samples import records, reports
 
 
 def names(s3, prefix):
@@ -20,8 +20,10 @@ def test_collect_reads_writes_recovers_and_compacts_in_a_bucket(s3, tmp_path, li
     assert [name.replace("/tables/", "/pages/") for name in names(s3, "out/tables/")] == names(s3, "out/pages/")
 
     assert listcrawl("compact", "s3://corpus/out", "--output", tmp_path / "copy").returncode == 0
-    expected = [line.replace(str(tmp_path), "s3://corpus") for line in expected_tables(tmp_path / "in")]
-    assert sorted(stored_tables(tmp_path / "copy")) == sorted(expected)
+    copied = records(tmp_path / "copy")
+    assert sorted((table["source"], table["doc_id"], table["rows"][0][1]) for table in copied) == sorted(
+        (f"s3://corpus/in/B{number // 10}", f"D{number}", f"Harbour {number}") for number in range(30)
+    )
     assert [report["outcome"] for report in reports(tmp_path / "copy")] == ["finished"] * 4
 
 

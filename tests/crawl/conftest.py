@@ -56,6 +56,11 @@ class Crawler:
         """What the crawl said, once it has ended with that status."""
         return self.start(*words, **given).finish(status)
 
+    def other(self, *words):
+        """Runs another command than `crawl`, which must succeed."""
+        self.processes.append(process := Process(list(map(str, words)), self.folder, "", dict(os.environ)))
+        process.finish(0)
+
     def fails(self, *words, status=1, **given):
         """The one line that a failed crawl says, apart from its progress."""
         (line,) = [line for line in self(*words, status=status, **given).splitlines() if "pages/s" not in line]
@@ -81,6 +86,13 @@ def crawl(tmp_path):
     yield crawler
     for process in crawler.processes:
         process.end()
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    """For tests of plumbing: with no model to load, a worker starts quickly."""
+    monkeypatch.setenv("LISTCRAWL_SEGMENTER", "ccsp")
+    monkeypatch.setenv("LISTCRAWL_LABELLER", "none")
 
 
 @pytest.fixture

@@ -20,13 +20,18 @@ class Process:
     def signal(self, number):
         os.kill(self._process.pid, number)
 
-    def finish(self, status):
-        """What the command said, once it has ended with that status."""
+    def wait(self):
+        """The exit status, and what the command said."""
         self._process.join(200)
         stdout, stderr = (stream.read() for stream in self._streams)
-        assert (self._process.exitcode, stdout) == (status, ""), stderr
-        assert "Traceback" not in stderr and "Deprecat" not in stderr, stderr
-        return stderr
+        assert not stdout and "Traceback" not in stderr and "Deprecat" not in stderr, stderr
+        return self._process.exitcode, stderr
+
+    def finish(self, status):
+        """What the command said, once it has ended with that status."""
+        found, said = self.wait()
+        assert found == status, said
+        return said
 
     def end(self):
         self._process.kill()

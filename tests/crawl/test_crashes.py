@@ -7,6 +7,8 @@ import pytest
 from tests.crawl.conftest import Dataset, trec, wait_until
 from tests.crawl.server import Reply
 
+pytestmark = pytest.mark.usefixtures("no_models")
+
 QUICK_PARTS = "from listcrawl.dataset.run import Run; Run.__init__.__kwdefaults__['part_seconds'] = 0.1\n"
 # Stands still at the 20th page, so that the signal comes in the middle of the run on any machine.
 STALL = """
@@ -72,7 +74,7 @@ def test_sigterm_does_not_wait_for_a_pause_to_end(crawl, output, wiki):
     assert output.reports[0]["counts"]["lost"] == 0
 
 
-def test_an_idle_crawl_commits_and_a_kill_costs_neither_pages_nor_archive(crawl, output, wiki, listcrawl, tmp_path):
+def test_an_idle_crawl_commits_and_a_kill_costs_neither_pages_nor_archive(crawl, output, wiki, tmp_path):
     process = start_stuck(crawl, wiki, LISTCRAWL_ARCHIVE=1, setup=QUICK_PARTS)
     wait_until(lambda: stored_pages(output) == 3 and "/wiki/A4" in wiki.paths())
 
@@ -82,7 +84,7 @@ def test_an_idle_crawl_commits_and_a_kill_costs_neither_pages_nor_archive(crawl,
 
     process.signal(signal.SIGKILL)
     process.finish(-signal.SIGKILL)
-    assert listcrawl("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1).returncode == 0
+    crawl.other("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1)
     assert Dataset(tmp_path / "again").table_ids == output.table_ids
 
     wiki.routes["/wiki/A4"] = wiki.article

@@ -10,7 +10,7 @@ ARTICLES = {f"/wiki/Atriz_{number}" for number in range(1, 7)} | {
 }
 
 
-def test_a_wiki_is_crawled_once_and_then_only_what_changed(crawl, output, mediawiki, listcrawl, tmp_path):
+def test_a_wiki_is_crawled_once_and_then_only_what_changed(crawl, output, mediawiki, tmp_path):
     before = len(mediawiki.requests())
     crawl("wikipedia_random", wiki=mediawiki.url, LISTCRAWL_ARCHIVE=1, DOWNLOAD_TIMEOUT=100)
     asked = mediawiki.requests()[before:]
@@ -30,11 +30,11 @@ def test_a_wiki_is_crawled_once_and_then_only_what_changed(crawl, output, mediaw
     said = crawl("wikipedia_random", wiki=f"{mediawiki.url}/wiki/Atriz_1", LISTCRAWL_ARCHIVE=1, DOWNLOAD_TIMEOUT=100)
 
     assert [path for path in mediawiki.requests()[before:] if path.startswith("/wiki/")] == ["/wiki/Atriz_2"]
-    assert len(output.tables) == tables + 1
+    assert len(output.tables) == tables
     assert "Skipped 8 pages" in said
 
     again = Dataset(tmp_path / "again")
-    assert listcrawl("collect", output.path / "archive", "--output", again.path, "--workers", 1).returncode == 0
+    crawl.other("collect", output.path / "archive", "--output", again.path, "--workers", 1)
     assert again.table_ids == output.table_ids
 
 

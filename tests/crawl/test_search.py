@@ -15,10 +15,10 @@ stages.label_tables = label
 """
 
 
-def test_a_crawl_sees_the_index_as_it_was_at_the_start(crawl, output, wiki, listcrawl, tmp_path):
+def test_a_crawl_sees_the_index_as_it_was_at_the_start(crawl, output, wiki, tmp_path):
     def add_to_index(name):
         (tmp_path / name).write_text(f"<html><p>A puffin called {name}</p></html>")
-        assert listcrawl("index", tmp_path / name, "--output", tmp_path / "index").returncode == 0
+        crawl.other("index", tmp_path / name, "--output", tmp_path / "index")
 
     indexed = threading.Event()
     wiki.fill(1).routes["/wiki/A1"] = lambda visit: indexed.wait(200) and wiki.article(visit)

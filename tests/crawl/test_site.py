@@ -84,7 +84,7 @@ def test_the_first_page_may_move_to_another_host(crawl, output, site):
     assert (old.paths(), len(output.tables)) == (["/robots.txt", "/"], 1)
 
 
-def test_the_forms_label_names_the_column_of_the_terms(crawl, output, site, listcrawl, tmp_path):
+def test_the_forms_label_names_the_column_of_the_terms(crawl, output, site, tmp_path):
     def results(visit):
         artist, page = visit.query["q"], int(visit.query.get("page", 1))
         more = f'<a href="/find?q={artist}&page=2">more</a>' if page == 1 else ""
@@ -99,7 +99,7 @@ def test_the_forms_label_names_the_column_of_the_terms(crawl, output, site, list
     named = [(table["columns"][0]["name"].lower(), table["columns"][0]["evidence"]) for table in output.tables]
     assert named == [("performer", "form")] * 4
 
-    listcrawl("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1)
+    crawl.other("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1)
     again = Dataset(tmp_path / "again")
     assert {t["table_id"]: t["columns"] for t in again.tables} == {t["table_id"]: t["columns"] for t in output.tables}
 

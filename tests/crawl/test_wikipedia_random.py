@@ -56,13 +56,13 @@ def test_a_title_that_now_redirects_is_stored_as_the_article_that_it_shows(crawl
     assert [page["doc_id"] for page in output.pages] == ["1"]
 
 
-def test_a_page_that_does_not_say_its_revision_gets_the_apis(crawl, output, wiki, listcrawl, tmp_path):
+def test_a_page_that_does_not_say_its_revision_gets_the_apis(crawl, output, wiki, tmp_path):
     wiki.fill(1).routes["/wiki/A1"] = Reply(
         f"<div class=mw-body>{FILMS}".encode("cp1252"), headers={"Content-Type": "text/html; charset=cp1252"}
     )
     wiki.revisions[1] = 77
     crawl("wikipedia_random", wiki=wiki.url, env={"LISTCRAWL_ARCHIVE": "1"})
-    listcrawl("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1)
+    crawl.other("collect", output.path / "archive", "--output", tmp_path / "again", "--workers", 1)
 
     (table,), (again,) = output.tables, Dataset(tmp_path / "again").tables
     assert (table["doc_id"], table["revision"]) == ("1", "77")

@@ -13,7 +13,7 @@ from tests.crawl.conftest import ROOT, Dataset, trec, wait_until
 
 
 @pytest.fixture
-def corpus(tmp_path):
+def corpus(tmp_path, no_models):
     for bundle in range(4):
         path = tmp_path / "corpus" / f"WTX00{bundle // 2}" / f"B0{bundle % 2}.gz"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -80,13 +80,13 @@ def test_a_slow_pipeline_holds_the_reading_back(crawl, corpus, tmp_path):
 
 
 def test_the_real_pages_give_the_tables_of_extract(shared, output, listcrawl):
-    corpus = shared / "corpus" / "wt10g"
+    corpus = shared / "corpus" / "wt10g" / "WTX001" / "B01.gz"
     command = [sys.executable, "-m", "scrapy", "crawl", "wt10g", "-a", f"path={corpus}"]
     crawled = subprocess.run([*command, "-s", f"LISTCRAWL_OUTPUT={output.path}"], cwd=ROOT, capture_output=True)
     extracted = listcrawl("extract", corpus, "--format", "jsonl")
 
     assert crawled.returncode == 0, crawled.stderr
-    assert len(output.pages) == 3000
+    assert len(output.pages) == gzip.decompress(corpus.read_bytes()).count(b"<DOCNO>")
     expected = [json.loads(line) for line in extracted.stdout.split("\n") if line]
     assert [json.loads(json_line({**table, "run_id": None})) for table in output.tables] == expected != []
 

@@ -66,7 +66,9 @@ class Wt10gSpider(PageSpider):
         crawl = self.crawl
         if crawl.gaps.note(extraction.status, extraction.detail):
             return False
-        return not crawl.skip_if_stored(extraction.page.page_id, extraction.page.revision, read=True)
+        if known := bool(crawl.run and extraction.page in crawl.run.known):
+            crawl.skip(read=True)
+        return not known
 
     def _next(self, results: Iterator[Extraction]) -> Awaitable[Extraction | None]:
         # A pipe may never answer, and the process must not wait for it to exit.

@@ -1,5 +1,6 @@
 """On the path of a test's processes, this makes the parser misbehave on pages that ask for it in a comment."""
 
+import ctypes
 import os
 import re
 import signal
@@ -11,9 +12,8 @@ from pathlib import Path
 def misbehave(fault, argument):
     if fault == "hang":
         Path(argument or os.devnull).write_text(str(os.getpid()))
-        re.match(r"(a+)+b", "a" * 99)  # Inside C, as a parser would be.
+        ctypes.PyDLL(None).sleep(999)  # Inside C and with the interpreter's lock, as a parser would be.
     elif fault == "segfault":
-        import ctypes
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
