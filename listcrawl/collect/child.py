@@ -101,7 +101,7 @@ def _listen(pipe: IO[bytes], requests: SimpleQueue[bytes]) -> None:
 
 def _keep_alive(timeout: float) -> None:
     """Code that hangs in C stops every Python thread, `_listen` too. The fault handler's thread then ends us."""
-    with Path(os.devnull).open("w") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         while True:
             faulthandler.dump_traceback_later(2 * timeout + 5 * _HEARTBEAT_SECONDS, exit=True, file=nowhere)
             time.sleep(_HEARTBEAT_SECONDS)

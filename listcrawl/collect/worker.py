@@ -198,6 +198,6 @@ def _spawn(position_file: str) -> "subprocess.Popen[bytes]":
         stdout=subprocess.PIPE,
         # Ctrl-C goes to the terminal's process group, and must not reach a worker that is still starting.
         # Windows ignores the first of these, and has the second.
-        start_new_session=True,
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -16,7 +16,7 @@ SHORTEST_PAUSE = 1.0
 CUT_SHORT = Fault("the reply was cut short", "cut")
 
 _API_BUSY = re.compile(r"maxlag|ratelimited|cirrussearch-too-busy-error")
-_API_BROKEN = re.compile(r"internal_api_error.*|readonly|cirrussearch-backend-error")
+_API_BROKEN = re.compile(r"internal_api_error[\w\\]*|readonly|cirrussearch-backend-error")
 _NOT_PROSE = re.compile(r"<(head|title|style|script)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 _EXPLANATION_BYTES, _EXPLANATION_LENGTH = 16_384, 300
 

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from listcrawl.collect.progress import describe
+from listcrawl.dataset.records import json_line
 from tests.collect.samples import (
     bundle,
     collect,
@@ -56,7 +57,8 @@ def test_files_of_other_tools_give_the_tables_of_extract(shared, output):
     inputs = [path for path in sorted((shared / "formats").iterdir()) if path.stat().st_size < 200_000]
     inputs = [path for path in inputs if path.suffix in (".gz", ".warc", ".zim")]
     status, _ = collect(*inputs, "--output", output)
-    assert (status, stored_tables(output)) == (0, expected_tables(*inputs))
+    replaced = [json_line({**record, "run_id": None}) for record in records(output, "history")]
+    assert (status, sorted(stored_tables(output) + replaced)) == (0, sorted(expected_tables(*inputs)))
     assert {page["source"] for page in records(output, "pages")} == {path.name for path in inputs}
 
 
@@ -65,7 +67,7 @@ def test_a_second_run_adds_only_what_changed(tmp_path, output):
     collect(source, "--output", output)
     source.write_text(source.read_text("utf-8").replace("Harbour 1", "Quay 1").replace("<body>", "<body>9:41"), "utf-8")
     status, messages = collect(source, "--output", output, "--min-rows", 3)
-    assert (status, [record["doc_id"] for record in records(output)]) == (0, ["D0", "D1", "D2", "D1"])
+    assert (status, [record["doc_id"] for record in records(output)]) == (0, ["D0", "D2", "D1"])
     assert "Skipped 2 pages" in messages
     assert "extracted with min_rows=2" in messages
 
@@ -196,6 +198,13 @@ def test_a_terminal_shows_the_rate_and_the_time_left(tmp_path, output):
                 shown += chunk
     assert re.search(rb"pages/s, 0:00:\d\d left", shown)
     assert b"Stored 3 tables" in shown
+
+
+def test_no_call_is_needed_that_another_system_lacks(tmp_path, output):
+    env = {"TEST_PLAIN_SYSTEM": "1"}
+    with collecting(bundle(tmp_path / "in", range(3), {1: "kill"}), "--output", output, env=env) as process:
+        assert process.wait(120) == 0, process.stderr.read()
+    assert (len(records(output)), unread_pages(output)) == (2, {"D1": "crashed"})
 
 
 def test_time_left_follows_the_share_done():

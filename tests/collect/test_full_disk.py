@@ -9,7 +9,7 @@ import pytest
 from tests.collect.samples import bundle, expected_tables, stored_tables
 from tests.dataset.samples import count_in_every_reader, reports
 
-MOUNT = "mount -t tmpfs -o size=80k tmpfs disk"
+MOUNT = "mount -t tmpfs -o size=100k tmpfs disk"
 TWO_RUNS = f"""
 {MOUNT}
 "$@"; echo $?
@@ -29,7 +29,7 @@ def test_a_full_disk_fails_the_run_and_the_same_command_finishes_it(tmp_path):
     (tmp_path / "disk").mkdir()
     if not shutil.which("unshare") or in_namespace(tmp_path, f"{MOUNT} && mount -o remount,size=1m disk").returncode:
         pytest.skip("this system does not let a test mount a tmpfs")
-    archive = bundle(tmp_path / "bundle", range(800))
+    archive = bundle(tmp_path / "bundle", range(1500))
     options = ["--output=disk/output", "--segmenter=ccsp", "--labeller=none", "--workers=1"]
     done = in_namespace(tmp_path, TWO_RUNS, sys.executable, "-m", "listcrawl", "collect", archive, *options)
 

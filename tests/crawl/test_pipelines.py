@@ -12,7 +12,11 @@ from listcrawl.core.pipeline import extract
 from tests.crawl.conftest import ROOT, trec
 from tests.crawl.server import FILMS, MENU
 
-PAGE = Page(f"{MENU}{FILMS}<ul><li>Alone – here</ul><ul><li>red<li>blue</ul>".encode(), "test", "http://a.example/")
+PAGE = Page(
+    f"{MENU}{FILMS}<h2>News</h2><ul><li>Alone – here</ul><h3>Paint</h3><ol><li>red<li>blue</ol>".encode(),
+    "test",
+    "http://a.example/",
+)
 
 
 def stages(*names):

@@ -97,12 +97,12 @@ def test_loopback_needs_no_contact_and_a_title_may_end_in_a_semicolon(crawl, out
     assert len(output.tables) == 1
 
 
-def test_a_page_that_goes_back_to_an_earlier_revision_is_fetched_again(crawl, output, wiki):
+def test_an_edit_that_is_reverted_is_stored_as_the_wiki_has_it_now(crawl, output, wiki):
     wiki.fill(1)
-    for revision in (1, 2, 1):
-        wiki.revisions[1] = wiki.tables = revision
+    for revision, tables in ((1, 1), (2, 2), (3, 1)):
+        wiki.revisions[1], wiki.tables = revision, tables
         crawl("wikipedia_random", wiki=wiki.url)
-        assert [table["revision"] for table in output.tables] == [str(revision)] * revision
+        assert [table["revision"] for table in output.tables] == [str(revision)] * tables
 
 
 def test_not_even_a_debug_log_has_a_pages_text(crawl, wiki):

@@ -91,7 +91,7 @@ def test_the_real_pages_give_the_tables_of_extract(shared, output, listcrawl):
     assert [json.loads(json_line({**table, "run_id": None})) for table in output.tables] == expected != []
 
 
-def test_a_dump_with_one_damaged_line_and_nothing_new_is_a_success(crawl, output, tmp_path):
+def test_a_dump_with_one_damaged_line_and_nothing_new_is_a_success(crawl, output, tmp_path, no_models):
     lines = [
         json.dumps(
             {
@@ -106,7 +106,7 @@ def test_a_dump_with_one_damaged_line_and_nothing_new_is_a_success(crawl, output
     ]
     (tmp_path / "dump").write_text("\n".join([*lines, lines[0][:50], ""]))
     for _ in range(2):
-        crawl("wt10g", path="dump", LISTCRAWL_WORKERS=1, LISTCRAWL_SEGMENTER="ccsp")
+        crawl("wt10g", path="dump", LISTCRAWL_WORKERS=1)
 
     assert [report["counts"]["lost"] for report in output.reports] == [1, 1]
 

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import select
 import signal
 import sys
 import time
@@ -40,6 +41,13 @@ def spoil_the_parser():
 
     parse.parse_html = faulty
 
+
+if "TEST_PLAIN_SYSTEM" in os.environ:
+    # What Windows, a Mac or conda-forge's Python lacks.
+    lacking = {os: "memfd_create fork sched_getaffinity", select: "poll", signal: "SIGHUP SIGALRM setitimer"}
+    for module, names in lacking.items():
+        for name in names.split():
+            vars(module).pop(name, None)
 
 if "listcrawl.collect.child" in " ".join(sys.orig_argv):
     spoil_the_parser()
