@@ -6,6 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, groupby
 
+from listcrawl.core.group.siblings import stored_siblings
+from listcrawl.core.model import CandidateList
 from listcrawl.core.values.types import infer_type
 from listcrawl.core.vocabulary.names import GENERIC_NAMES, vocabulary
 from listcrawl.dataset.records import Record
@@ -46,38 +48,32 @@ def _pair(line: str, cells: list[str | None], offsets: list[int | None]) -> tupl
 
 def join_siblings(tables: Iterable[WideTable]) -> Iterator[WideTable]:
     """Holds one page's tables at a time. They lie together in a dataset."""
-    for _, of_page in groupby(tables, lambda table: (table.first["page_id"], table.first["revision"])):
-        families: dict[Hashable, list[WideTable]] = {}
-        for table in of_page:
-            families.setdefault(_family(table), []).append(table)
-        for siblings in families.values():
-            yield _joined(siblings) if len(siblings) > 1 else siblings[0]
+    for _, same_page in groupby(tables, lambda table: (table.first["page_id"], table.first["revision"])):
+        of_page = list(same_page)
+        places = [CandidateList(0, (), tuple(table.section), table.first["parent"]) for table in of_page]
+        for family in stored_siblings(places, list(map(_shape, of_page))):
+            siblings = [of_page[position] for position, _ in family]
+            yield _joined(siblings, [label for _, label in family]) if len(family) > 1 else siblings[0]
 
 
-def _family(table: WideTable) -> Hashable:
-    """Siblings hang from rows of one section, or from headings under one heading, and have the same columns.
-
-    Under one heading, `year, film` and `year, series` are alike. Whole sections of a page must agree in their names.
-    """
-    nested = table.first["parent"] is not None
-    above = tuple(table.section if nested else table.section[:-1])
-    related = nested or bool(above)
-    return nested, above, tuple((related and column.concept) or column.name.lower() for column in table.columns)
+def _shape(table: WideTable) -> Hashable:
+    """Under one heading, `year, film` and `year, series` are alike. A page's top sections must agree in their names."""
+    related = table.first["parent"] is not None or len(table.section) > 1
+    return tuple((related and column.concept) or column.name.lower() for column in table.columns)
 
 
-def _joined(siblings: list[WideTable]) -> WideTable:
+def _joined(siblings: list[WideTable], labels: list[str | None]) -> WideTable:
     records = tuple(table.first for table in siblings)
     columns = [
         _joined_column(parts, records[0]["language"])
         for parts in zip(*(table.columns for table in siblings), strict=True)
     ]
     nested = records[0]["parent"] is not None
-    origins = [table.first["parent"] if nested else next(reversed(table.section), None) for table in siblings]
-    texts = [origin for origin, table in zip(origins, siblings, strict=True) for _ in range(table.height)]
-    if any(origins):
+    texts = [label for label, table in zip(labels, siblings, strict=True) for _ in range(table.height)]
+    if any(labels):
         columns.insert(0, replace(WideColumn.ours("parent" if nested else "section", texts), is_context=True))
     section = siblings[0].section
-    return WideTable(records, columns, section if nested or len(set(origins)) == 1 else section[:-1])
+    return WideTable(records, columns, section if nested or len(set(labels)) == 1 else section[:-1])
 
 
 def _joined_column(parts: Sequence[WideColumn], language: str | None) -> WideColumn:
