@@ -80,7 +80,7 @@ class _Upgrade:
     def _pages(self, records: pa.RecordBatch, sequences: Any, longest: dict[tuple[str, ...], str]) -> pa.RecordBatch:
         sources = self._sources(records)
         pages = zip(rows_of(records, "page_id", "revision", "url", "source"), sources, strict=True)
-        aliases = [_alias(*page, source, longest.get(page[:2])) for page, source in pages]
+        aliases = [_alias(page, source, longest.get(page[:2])) for page, source in pages]
         new = {"sequence": sequences, "read_with": [""] * len(records), "key": records["page_id"], "alias": aliases}
         return _with(records, PAGES, source=sources, **new)
 
@@ -89,7 +89,8 @@ class _Upgrade:
         return [from_named_input(source, self._inputs.get(run_id, ())) for source, run_id in sources]
 
 
-def _alias(page_id: str, revision: str, url: str | None, path: str, source: str, table: str | None) -> str | None:
+def _alias(page: tuple[str, ...], source: str, table: str | None) -> str | None:
+    page_id, revision, url, path = page
     if url and wiki_revision(revision):
         return title_id(url)
     return former_alias(source, table) if table and page_id == key_id(path) else None

@@ -30,7 +30,7 @@ def standings(batches: Sequence[Batch]) -> list[Standing]:
     pages, ends = read_pages(batches, ["page_id", "sequence", "table_count"])
     if not len(pages):
         return [Standing(np.zeros(0, np.bool_), 0) for _ in batches]
-    page = np.from_dlpack(pages["page_id"].combine_chunks().dictionary_encode().indices)
+    page = np.from_dlpack(pages["page_id"].combine_chunks().dictionary_encode().indices).astype(np.intp)
     sequence, tables = (np.from_dlpack(pages[name].combine_chunks()) for name in ("sequence", "table_count"))
     # Datasets that were merged by copying their parts have equal numbers. The later batch then counts.
     rank = sequence.astype(np.int64) * len(page) + np.arange(len(page))
