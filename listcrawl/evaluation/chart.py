@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _PANELS_ACROSS = 3
-_BARS = {"cell_f": ("#a9c8e8", 0.8, "cells right (cell_f)"), "tables": ("#1c4f82", 0.3, "tables wholly right (tables)")}
+_STYLES = (("#a9c8e8", 0.8), ("#1c4f82", 0.3))
+_BARS_OF_LISTS = {"cell_f": "cells right (cell_f)", "tables": "tables wholly right (tables)"}
+_BARS_OF_PAGES = {"rows": "rows that come out (rows)", "whole": "tables that come out whole (whole)"}
 # Without dates and random ids, the same figures give the same file.
 _METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
 
@@ -48,9 +50,10 @@ def draw_chart(results: Results, path: Path) -> None:
 
 def _draw_panel(axes: "Axes", results: Results, collection: str, labelled: bool) -> None:
     figures = [each[collection] for each in results.values()]
-    for name, (colour, height, label) in _BARS.items():
+    shown = _BARS_OF_PAGES if "whole" in figures[0] else _BARS_OF_LISTS
+    for (name, label), (colour, height) in zip(shown.items(), _STYLES, strict=True):
         bars = axes.barh(list(results), [each[name] or 0 for each in figures], height, color=colour, label=label)
-        if name == "cell_f":
+        if name in ("cell_f", "rows"):
             axes.bar_label(bars, ["" if each[name] is None else f"{each[name]:.2f}" for each in figures], padding=2)
     axes.set_title(for_terminal(collection), loc="left", fontsize=10, fontweight="bold")
     axes.set(xlim=(0, 1.15), xticks=(0, 0.5, 1), ylim=(len(results) - 0.4, -0.6))

@@ -2,10 +2,10 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.find.decode import decode_text
@@ -38,14 +38,66 @@ class GoldList:
     """Where it was read, for messages."""
 
 
+@dataclass(frozen=True, slots=True)
+class GoldRow:
+    """A row's own text or a card's first field, the values that it stands under, and the cells that it must have."""
+
+    text: str
+    context: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GoldTable:
+    rows: tuple[GoldRow, ...]
+    form: str = "li"
+    blocks: int = 1
+    optional: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GoldPage:
+    """A page with every table that a reader would want from it."""
+
+    page: str
+    tables: tuple[GoldTable, ...]
+    fold: int | None = None
+    origin: str = ""
+
+
+_Label = TypeVar("_Label")
+
+
 class _MalformedError(ListcrawlError):
     """What is wrong with one label, before the file and line are added."""
 
 
 def read_gold(path: Path) -> dict[str, list[GoldList]]:
     """The lists of a file, or of a folder's `.jsonl` files. Each file is a collection, and gives it its name."""
-    files = sorted(file for file in path.glob("*.jsonl") if not file.name.startswith(".")) if path.is_dir() else [path]
-    collections = {file.stem: list(_read_file(file)) for file in files}
+    return _read_collections(path, gold_list)
+
+
+def read_gold_pages(path: Path) -> dict[str, list[GoldPage]]:
+    """The same for labels of whole pages."""
+    return _read_collections(path, gold_page)
+
+
+def labels_whole_pages(path: Path) -> bool:
+    """Whether the first label is one of a whole page."""
+    firsts = (is_page for file in _files(path) for is_page in _read_file(file, _is_page))
+    return next(firsts, False)
+
+
+def _is_page(label: Any, origin: str) -> bool:
+    return isinstance(label, dict) and "tables" in label
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(file for file in path.glob("*.jsonl") if not file.name.startswith(".")) if path.is_dir() else [path]
+
+
+def _read_collections(path: Path, read: Callable[[Any, str], _Label]) -> dict[str, list[_Label]]:
+    collections = {file.stem: list(_read_file(file, read)) for file in _files(path)}
     if not any(collections.values()):
         raise ListcrawlError(f"no gold lists in {path}: expected a .jsonl file, or a folder of them")
     if TOTAL in collections and len(collections) > 1:
@@ -69,14 +121,39 @@ def gold_list(label: Any, origin: str = "") -> GoldList:
     return GoldList(page, kind, length, tuple(lines), columns, spans, fold if type(fold) is int else None, origin)
 
 
-def _read_file(file: Path) -> Iterator[GoldList]:
+def gold_page(label: Any, origin: str = "") -> GoldPage:
+    _require(isinstance(label, dict), "expected one JSON object on each line")
+    page, tables, fold = label.get("page"), label.get("tables"), label.get("fold")
+    _require(isinstance(page, str) and page, "`page` must be the path of the page")
+    _require(isinstance(tables, list), "`tables` must list the page's tables, on every line if on the first")
+    return GoldPage(page, tuple(map(_table, tables)), fold if type(fold) is int else None, origin)
+
+
+def _table(table: Any) -> GoldTable:
+    rows = table.get("rows") if isinstance(table, dict) else None
+    _require(isinstance(rows, list) and rows, "each of `tables` must be an object with `rows`")
+    form, blocks, optional = table.get("form", "li"), table.get("blocks", 1), table.get("optional", False)
+    _require(isinstance(form, str), "a table's `form` must be text, such as li, dl, br or cards")
+    _require(type(blocks) is int and type(optional) is bool, "`blocks` must be a number, and `optional` true or false")
+    return GoldTable(tuple(map(_row, table["rows"])), form, blocks, optional)
+
+
+def _row(row: Any) -> GoldRow:
+    row = {"text": row} if isinstance(row, str) else row
+    _require(isinstance(row, dict) and isinstance(row.get("text"), str), "a row must be text, or an object with `text`")
+    context, cells = row.get("context", []), row.get("cells", [])
+    _require(_are_texts(context) and _are_texts(cells), "a row's `context` and `cells` must be lists of strings")
+    return GoldRow(row["text"], tuple(context), tuple(cells))
+
+
+def _read_file(file: Path, read: Callable[[Any, str], _Label]) -> Iterator[_Label]:
     # Not `splitlines`, which also cuts at characters that JSON allows inside a string.
     lines = decode_text(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         origin = f"{file}, line {number}"
         try:
             if line.strip():
-                yield gold_list(_parse(line), origin)
+                yield read(_parse(line), origin)
         except _MalformedError as error:
             raise ListcrawlError(f"{origin}: {error}") from None
 

@@ -78,7 +78,7 @@ def test_it_agrees_with_extract_and_the_reference_scorer(shared, listcrawl):
     gold, pages, options = (
         shared / "joined",
         shared / "joined/pages",
-        ("--segmenter", "cmct", "--keep-all", "--labeller", "none"),
+        ("--segmenter", "cmct", "--keep-all", "--labeller", "none", "--forms", "list", "--no-group"),
     )
     tables = listcrawl("extract", pages, "--format", "jsonl", *options).stdout
     command = [sys.executable, "-X", "utf8", shared / "tools/score.py", gold, "--json"]

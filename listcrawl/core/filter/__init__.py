@@ -11,6 +11,7 @@ from listcrawl.core.filter.criteria import (
     has_separators,
     has_value_in_each_row,
     is_further_links,
+    is_index_of_links,
     is_notes,
     is_own_works,
     is_prose,
@@ -66,7 +67,7 @@ def _list_fault(candidate: CandidateList, options: Options, weights: Floats | No
 
 
 def _place_fault(candidate: CandidateList, options: Options) -> Reason | None:
-    if seat_of(candidate).aside and not candidate.furniture:
+    if not candidate.furniture and (seat_of(candidate).aside or is_index_of_links(candidate)):
         return "menu"
     if is_notes(candidate) and options.rejects("citation"):
         return "citation"

@@ -16,6 +16,7 @@ _ORDINAL = re.compile(r"(?:\W?\w{1,2}[.)\]]|\^ ?\w{1,2}|\d{1,2}|[*†‡]+) ")
 _DASHED = re.compile(r".{1,60} [-–—|] \S")
 # A bracket that holds only a count is that of a menu of categories.
 _LINKED_RECORD = re.compile(r".{2,}(?: \((?!\d{1,3}\)).+\)$| [-–—|] \S|, .*\d)|.*\d{4}.*: \S")
+_COUNTED = re.compile(r" \(\d{1,3}\)$")
 _WORK = re.compile(r"(?:\(?\d{4}\)?\W{1,3})?[\"“«]?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CJK_FIELDS = re.compile(r"[^、，：／｜。 ]{0,16}[\u3041-\u9fff](?:[、，：／｜ ][^、，：／｜。 ]{1,16}){1,6}")
@@ -55,6 +56,18 @@ def is_further_links(candidate: CandidateList) -> bool:
     """Whether the rows lead elsewhere, under a heading such as `See also`."""
     headings = [heading.text for heading in seat_of(candidate).headings if heading.level > 1]
     return any(map(is_links_heading, headings[-2:])) and _share(_has_link, candidate.rows) >= 0.5
+
+
+def is_index_of_links(candidate: CandidateList) -> bool:
+    """Whether each row is a link to a place on one page, as in a table of contents, or a category with its count."""
+    if candidate.fields or not all(row.marks for row in candidate.rows[:3]):
+        return False
+    rows = own_rows(candidate, step=len(candidate.rows) // _SAMPLE + 1)
+    links = [mark for row in rows for mark in row.marks if mark.kind == "link" and mark[1:3] == (0, len(row.text))]
+    if len(links) < len(rows):
+        return False
+    pages = {(link.target or "").partition("#")[:2] for link in links}
+    return (len(pages) == 1 and "#" in pages.pop()) or all(_COUNTED.search(row.text) for row in rows)
 
 
 def is_notes(candidate: CandidateList) -> bool:

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.layout import Layout, Outline, heading_of
 from listcrawl.core.find.places import Place
-from listcrawl.core.find.surroundings import cell_header, is_control, is_label, last_sentence, text_before, touches
+from listcrawl.core.find.surroundings import cell_header, is_control, is_label, last_sentence, touches
 from listcrawl.core.model import CandidateList, Form, Row
 from listcrawl.core.seats import LABEL_LEVEL, Heading, Path, Seat, selector_over
 from listcrawl.core.text.rows import read_row
@@ -51,7 +51,7 @@ class Candidates:
         """The candidate with those of the block's rows whose numbers are `kept`."""
         place = found.place
         parent = place.row_node or _row_before(found.block)
-        before = None if place.row_node else text_before(found.ends[0], self._layout.base_url)
+        before = None if place.row_node else self._layout.text_before(found.ends[0])
         seat = self._seat(found, kept, parent, before)
         return CandidateList(
             index=found.number,

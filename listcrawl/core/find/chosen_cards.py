@@ -1,6 +1,7 @@
 """Cards that the user's selector names. Whether they look like a table is then not asked."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -29,11 +30,23 @@ def chosen_cards(layout: Layout, select: str, found: list[Found], read: Callable
     held = sum(len(row.text) for one in inside for row in read(one.block).rows)
     if 2 * held >= sum(len(" ".join(element.text().split())) for element in elements):
         return
+    if len(elements) == 1 and not inside:
+        groups = [block for block in find_cards(layout, least=0) if all(map(is_selected, block.items))]
+        if groups:
+            yield max(groups, key=lambda block: read(block).confidence or 0)
+            return
+        elements = _like_children(elements[0])
     if len(elements) > 1 and elements[0].tag != "br":
         yield Block(elements[0], elements[-1], elements, partial(_read, elements, layout.base_url))
-    elif not inside:
-        groups = (block for block in find_cards(layout, least=0) if all(map(is_selected, block.items)))
-        yield from sorted(groups, key=lambda block: -(block.read().confidence or 0))[:1]
+
+
+def _like_children(element: LexborNode) -> list[LexborNode]:
+    """The children of the commonest tag, below any wrappers."""
+    children = [element]
+    while len(children) == 1:
+        children = [child for child in children[0].iter() if child.is_element_node]
+    tags = Counter(child.tag for child in children).most_common(1)
+    return [child for child in children if child.tag == tags[0][0]]
 
 
 def _outermost(layout: Layout, elements: list[LexborNode]) -> list[LexborNode]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from listcrawl.core.find.places import Places
-from listcrawl.core.find.surroundings import is_continuation
+from listcrawl.core.find.surroundings import is_continuation, text_before
 from listcrawl.core.model import Row
 from listcrawl.core.seats import Heading, Path, after
 from listcrawl.core.text.rows import read_row
@@ -43,6 +43,7 @@ class Layout:
         self.landmarks = tree.css("li,h1,h2,h3,h4,h5,h6")
         """The list items and headings, in page order."""
         self._paths: dict[int, Path] = {tree.body.mem_id: ()} if tree.body is not None else {}
+        self._before: dict[int, Row | None] = {}
         self._numbers: dict[int, int] = {}
 
     def path(self, node: LexborNode | None) -> Path:
@@ -57,6 +58,12 @@ class Layout:
                 path = (*path, _step(self._number(element), element.tag or ""))
             self._paths[element.mem_id] = path
         return path
+
+    def text_before(self, node: LexborNode) -> Row | None:
+        """The line or paragraph that leads up to the node."""
+        if node.mem_id not in self._before:
+            self._before[node.mem_id] = text_before(node, self.base_url)
+        return self._before[node.mem_id]
 
     def headings_at(self, path: Path) -> tuple[Heading, ...]:
         """The headings in force at a point of the page, the outermost first."""

@@ -9,6 +9,7 @@ from listcrawl.core.find.candidates import Found, place_of
 from listcrawl.core.find.chosen_cards import chosen_cards
 from listcrawl.core.find.forms import FINDERS
 from listcrawl.core.find.layout import Layout
+from listcrawl.core.find.surroundings import is_label
 from listcrawl.core.hashing import digest
 from listcrawl.core.options import Options
 
@@ -40,7 +41,7 @@ class Survey:
         return self._readings[block.read]
 
     def text_revision(self) -> str:
-        """A hash of the text of all blocks and their headings, whichever of them the options skip."""
+        """A hash of the text of all blocks with their headings and labels, whichever of them the options skip."""
         return digest(*map(self._text, self._search(len(FINDERS))))
 
     def _text(self, one: Found) -> str:
@@ -48,7 +49,9 @@ class Survey:
             return raw_text(one.block)
         first, last = map(self.layout.path, (one.block.items[0], one.block.items[-1]))
         headings = (*self.layout.headings_at(first), *self.layout.outline.within(first, last))
-        return "\n".join(each.text for each in (*headings, *self.read(one.block).rows) if each.text)
+        before = None if one.place.row_node else self.layout.text_before(one.ends[0])
+        labels = [before] if before and is_label(before) else []
+        return "\n".join(each.text for each in (*headings, *labels, *self.read(one.block).rows) if each.text)
 
     def _search(self, finders: int) -> Iterator[Found]:
         for form, find in FINDERS[len(self._found) : finders]:

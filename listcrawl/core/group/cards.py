@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from listcrawl.core.group.context import entries_of, heading_row
 from listcrawl.core.group.joining import joined, seat_of
-from listcrawl.core.group.labels import is_links_heading, names_a_thing
+from listcrawl.core.group.labels import is_links_heading
 from listcrawl.core.model import CandidateList
 from listcrawl.core.seats import LABEL_LEVEL, Heading
 
+_LISTS = (("<ul>",), ("<ol>",))
+
 
 def join_cards(candidates: Sequence[CandidateList]) -> list[CandidateList]:
-    """The candidates in page order, with the pieces of each run of cards as one, unless they are different things."""
+    """The candidates in page order, with the pieces of each run of cards as one."""
     runs: dict[object, list[CandidateList]] = defaultdict(list)
     opening: dict[tuple[Heading, ...], int] = {}
     for candidate in candidates:
@@ -30,7 +32,8 @@ def _tables(run: list[CandidateList], opening: dict[tuple[Heading, ...], int]) -
     trails = list(map(_headings, run))
     shared = next((k for k, each in enumerate(zip(*trails, strict=False)) if len(set(each)) > 1), min(map(len, trails)))
     own = [trail[shared:] for trail in trails]
-    if 2 * sum(names_a_thing(trail[-1].text) for trail in own if trail) > len(run):
+    if run[0].ancestry[:1] in _LISTS and any(own) and all(len(block.rows) > 1 for block in run):
+        # Lists are alike too easily, so their headings must show them to be one table, as those of any lists must.
         return run
     levels = {tuple(heading.level for heading in trail) for trail in own}
     is_context = len(levels) == 1 and all(

@@ -57,7 +57,10 @@ def _are_twins(proposal: Proposal, values: dict[str, float]) -> bool:
     is_named = kind is not None and kind.strip() != "numbered"
     has_fields = any(values[f"rows {trait}"] > least for trait, least in _SEPARATED)
     doubts = ("things", "repeated", "several a label", "long labels", "questions", "rows sentence", "deeper")
-    if any(map(values.get, doubts)) or max(values["spread"], values["rows length"] - 0.2) > 0:
+    if (
+        any(map(values.get, doubts))
+        or max(values["spread"] - 0.2 * values["shared word"], values["rows length"] - 0.2) > 0
+    ):
         return False
     if not (has_fields or (is_named and values["names"] > 0.7)):
         return False

@@ -68,7 +68,8 @@ def common_class(labels: Sequence[str]) -> str | None:
 @lru_cache(maxsize=4096)
 def names_a_thing(label: str) -> bool:
     """Whether the label says what its rows are (`Albums`, `Former members`), and so is no value in them."""
-    return not words("things").isdisjoint(phrase_key(label).split())
+    stems = phrase_key(label).split()
+    return not words("things").isdisjoint(stems) and words("honours").isdisjoint(stems)
 
 
 def is_name(row: Row) -> bool:

@@ -77,9 +77,17 @@ def _kin_at(
 
 
 def _block_key(block: CandidateList) -> Hashable:
-    """None for what is joined in other ways or not at all: cards, sublists, an infobox's lists, a stray line."""
-    is_stray = block.form != "list" and len(block.rows) == 1 and not (block.context or has_fields(block.rows[0]))
-    return None if block.form == "cards" or seat_of(block).under or block.header or is_stray else family_key(block)
+    """None for what is joined in other ways or not at all: runs of cards, sublists, an infobox's lists, a stray line."""
+    is_stray = (
+        block.form in ("lines", "definitions")
+        and len(block.rows) == 1
+        and not (block.context or has_fields(block.rows[0]))
+    )
+    return (
+        None
+        if (block.form == "cards" and seat_of(block).parts) or seat_of(block).under or block.header or is_stray
+        else family_key(block)
+    )
 
 
 def _joined_at(depth: int, groups: list[_Group], judge: Judge) -> list[_Group]:
