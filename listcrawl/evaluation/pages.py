@@ -108,11 +108,8 @@ def _holds_interrupted(line: str, key: str) -> bool:
     """Whether the line is the row with a few letters put in, as an image's text is."""
     if len(key) < _SHORTEST_INTERRUPTED or not 0 < len(line) - len(key) < _MOST_INSERTED or line[-3:] != key[-3:]:
         return False
-    position = 0
-    for letter in key:
-        if not (position := line.find(letter, position) + 1):
-            return False
-    return True
+    rest = iter(line)
+    return all(letter in rest for letter in key)
 
 
 def _has_cells(rows: Sequence[GoldRow], overlap: _Overlap) -> bool:

@@ -27,7 +27,7 @@ FORMS = {
     + "</div>",
 }
 ALL_FORMS = "".join(f"<h2>As {form}</h2><section id={form}>{html}</section>" for form, html in FORMS.items())
-LINKS = f"<ul>{each('<li><a href=/p>{}</a> – {} player')}</ul>"
+LINKS = f"<ul>{each('<li><a href=/p>{} ({})</a>')}</ul>"
 
 
 def read(html, truncated=False, **options):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from listcrawl.core.filter.criteria import (
+    are_described,
     context_makes_records,
     has_separators,
     has_value_in_each_row,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 _Judged = list[tuple[CandidateList, Reason | None]]
 _LEAST_LIKELY_CARDS = 0.3
+_LEAST_LIKELY_LINKS = 0.35
 _FEWEST_LINES = 3
 
 
@@ -71,7 +73,7 @@ def _place_fault(candidate: CandidateList, options: Options) -> Reason | None:
         return "menu"
     if is_notes(candidate) and options.rejects("citation"):
         return "citation"
-    return "links" if is_further_links(candidate) else None
+    return "links" if is_further_links(candidate) and not are_described(candidate) else None
 
 
 def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
@@ -119,6 +121,8 @@ def _table_fault(table: Table, options: Options) -> Reason | None:
         return reason
     if len(table.columns) < 2 and not options.select:
         return "not_records"
+    if not options.select and is_further_links(table.candidate) and (table.confidence or 1) < _LEAST_LIKELY_LINKS:
+        return "links"
     return "low_confidence" if table.confidence is not None and table.confidence < options.min_confidence else None
 
 

@@ -17,6 +17,7 @@ _DASHED = re.compile(r".{1,60} [-–—|] \S")
 # A bracket that holds only a count is that of a menu of categories.
 _LINKED_RECORD = re.compile(r".{2,}(?: \((?!\d{1,3}\)).+\)$| [-–—|] \S|, .*\d)|.*\d{4}.*: \S")
 _COUNTED = re.compile(r" \(\d{1,3}\)$")
+_BESIDE_LINK = re.compile(r"\w\w")
 _WORK = re.compile(r"(?:\(?\d{4}\)?\W{1,3})?[\"“«]?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CJK_FIELDS = re.compile(r"[^、，：／｜。 ]{0,16}[\u3041-\u9fff](?:[、，：／｜ ][^、，：／｜。 ]{1,16}){1,6}")
@@ -56,6 +57,11 @@ def is_further_links(candidate: CandidateList) -> bool:
     """Whether the rows lead elsewhere, under a heading such as `See also`."""
     headings = [heading.text for heading in seat_of(candidate).headings if heading.level > 1]
     return any(map(is_links_heading, headings[-2:])) and _share(_has_link, candidate.rows) >= 0.5
+
+
+def are_described(links: CandidateList) -> bool:
+    """Whether half of a list's rows say something beside their link, which can make them records."""
+    return links.form == "list" and _share(lambda row: bool(_BESIDE_LINK.search(_unlinked(row))), links.rows) >= 0.5
 
 
 def is_index_of_links(candidate: CandidateList) -> bool:
@@ -115,8 +121,10 @@ def _is_one_link(row: Row) -> bool:
 def _is_work(row: Row) -> bool:
     opening = _WORK.match(row.text)
     start = opening.end() if opening else 0
-    is_title = row.text[start - 1 : start] in ('"', "“", "«") or any(m[:2] == ("italic", start) for m in row.marks)
-    return is_title and bool(_YEAR.search(row.text))
+    is_quoted = row.text[start - 1 : start] in ('"', "“", "«") and len(row.text) < _LONGEST_WITH_VALUE
+    # A `cite` around the whole row is italic too.
+    is_italic = any(mark[:2] == ("italic", start) and mark.end < len(row.text) - 4 for mark in row.marks[:3])
+    return (is_quoted or is_italic) and bool(_YEAR.search(row.text))
 
 
 def _is_numbered_sentence(row: Row) -> bool:
@@ -133,6 +141,11 @@ def _is_dated(candidate: CandidateList) -> bool:
 def _has_many_terms(candidate: CandidateList) -> bool:
     pairs = zip(candidate.rows, candidate.context, strict=True)
     return 3 * len({row.text[slice(*spans[-1])] for row, spans in pairs if spans[-1]}) > len(candidate.rows)
+
+
+def _unlinked(row: Row) -> str:
+    link = next((mark for mark in row.marks if mark.kind == "link"), None)
+    return row.text[: link.start] + row.text[link.end :] if link else row.text
 
 
 def _has_link(row: Row) -> bool:

@@ -16,6 +16,7 @@ from listcrawl.core.seats import Heading, Path, after
 
 _YEAR_ALONE = re.compile(r"\d{4}(?:$|\n|[^\W\d])")
 _SAMPLE = 8
+_SURE = 0.7
 _LABEL_LENGTH = 25
 
 
@@ -57,8 +58,13 @@ class AmongCards:
         inside = [one for one in inside if one.block.items[0].mem_id not in items]
         if not (inner := [row for one in inside for row in self._read(one.block).rows]):
             return False
-        rows = self._read(cards.block).rows[:_SAMPLE]
-        if sum(len(row.text) for row in rows) - sum(len(row.text) + 1 for row in inner) > _LABEL_LENGTH * len(rows):
+        reading = self._read(cards.block)
+        rows, held = reading.rows[:_SAMPLE], sum(len(row.text) + 1 for row in inner)
+        rest = sum(len(row.text) for row in rows) - held
+        is_doubtful = len(reading.hints) == 2 or (reading.confidence or 1) < _SURE
+        if is_doubtful and rest < held and len(inner) > 2 * len(rows) and all(one.form == "list" for one in inside):
+            return True
+        if rest > _LABEL_LENGTH * len(rows):
             return False
         are_pairs = len(inner) == len(rows) and all(one.form == "definitions" for one in inside)
         are_dated = all(_YEAR_ALONE.match(item.text().strip()) for item in cards.block.items[:_SAMPLE])

@@ -88,7 +88,8 @@ class Candidates:
         items = [block.items[k] for k in kept]
         inner = self._inner(items, first, last) if found.form == "list" else ()
         keys = tuple([item.mem_id for item in items])
-        seat = Seat(first, last, headings, follows, keys, under, found.place.aside, found.cards, found.within, inner)
+        is_aside = self._layout.is_aside(found.place.aside_node)
+        seat = Seat(first, last, headings, follows, keys, under, is_aside, found.cards, found.within, inner)
         if kept:
             self._previous[under] = found, seat
         return seat

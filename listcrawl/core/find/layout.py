@@ -14,6 +14,7 @@ from listcrawl.core.seats import Heading, Path, after
 from listcrawl.core.text.rows import read_row
 
 _MAX_HEADING = 300
+_FEW_WORDS = 150
 # Deeper elements share their ancestor's path, so that the paths of a page stay linear in its size.
 MAX_STEPS = 120
 
@@ -44,6 +45,7 @@ class Layout:
         """The list items and headings, in page order."""
         self._paths: dict[int, Path] = {tree.body.mem_id: ()} if tree.body is not None else {}
         self._before: dict[int, Row | None] = {}
+        self._asides: dict[int, bool] = {}
         self._numbers: dict[int, int] = {}
 
     def path(self, node: LexborNode | None) -> Path:
@@ -64,6 +66,21 @@ class Layout:
         if node.mem_id not in self._before:
             self._before[node.mem_id] = text_before(node, self.base_url)
         return self._before[node.mem_id]
+
+    def is_aside(self, node: LexborNode | None) -> bool:
+        """Whether a place's `aside_node` is one. It is not if it holds the page's title or most of its text."""
+        if node is None:
+            return False
+        if node.mem_id not in self._asides:
+            is_content = len(self.path(node)) < MAX_STEPS and (
+                node.css_first("h1") is not None or 2 * _word_count(node) > self._words > _FEW_WORDS
+            )
+            self._asides[node.mem_id] = not is_content
+        return self._asides[node.mem_id]
+
+    @cached_property
+    def _words(self) -> int:
+        return 0 if self.tree.body is None else _word_count(self.tree.body)
 
     def headings_at(self, path: Path) -> tuple[Heading, ...]:
         """The headings in force at a point of the page, the outermost first."""
@@ -97,6 +114,11 @@ class Layout:
                 continue
             if (row := read_row(node, self.base_url)).text and not is_continuation(row.text):
                 yield node, heading_of(row, self.path(node), int(tag[1]))
+
+
+def _word_count(node: LexborNode) -> int:
+    """About how many words the element's paragraphs have."""
+    return sum(paragraph.text().count(" ") for paragraph in node.css("p"))
 
 
 def heading_of(row: Row, path: Path, level: int) -> Heading:

@@ -33,7 +33,7 @@ _ASIDE_NAME = re.compile(
     r"(?:(?:site|page|global|main)?footer|sidebar|(?:mega|mobile|main|top|sub|site)[-_]?(?:menu|nav|navigation)|nav"
     r"|navigation|site[-_]?header|masthead|breadcrumbs?|related|recommend(?:ed|ations?)|(?:recent|popular)[-_]?posts"
     r"|relatedposts|upsells?|cross-sells?|share|sharing|sharedaddy|social|cookies?|consent|gdpr|onetrust|cybot\w*"
-    r"|tag[-_]?cloud|comments|newsletter|modal|popup|drawer|(?:entry|post)[-_]meta|byline)(?:[-_][\w-]*)?"
+    r"|tag[-_]?cloud|comments|newsletter|modal|popup|(?:cart|menu)[-_]?drawer|(?:entry|post)[-_]meta|byline)(?:[-_][\w-]*)?"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _ANCESTRY_WORDS = 24
@@ -49,8 +49,8 @@ class Place(NamedTuple):
     ancestry: tuple[str, ...] = ()
     furniture_node: LexborNode | None = None
     """The outermost element of the furniture."""
-    aside: bool = False
-    """Whether it is called a sidebar, a footer or the like: a weaker sign than `furniture`, as themes misuse it."""
+    aside_node: LexborNode | None = None
+    """What is called a sidebar, a footer or the like: a weaker sign than `furniture`, as themes misuse the names."""
 
 
 class Places:
@@ -85,7 +85,7 @@ def _inside(node: LexborNode, outer: Place) -> Place:
         furniture,
         (words + outer.ancestry)[:_ANCESTRY_WORDS],
         outer.furniture_node if outer.furniture else node,
-        declared == "aside" or (outer.aside and declared != "content"),
+        node if declared == "aside" else None if declared == "content" else outer.aside_node,
     )
 
 

@@ -77,7 +77,7 @@ def _kin_at(
 
 
 def _block_key(block: CandidateList) -> Hashable:
-    """None for what is joined in other ways or not at all: runs of cards, sublists, an infobox's lists, a stray line."""
+    """None for what is joined otherwise or not at all: runs of cards, sublists, an infobox's lists, a stray line."""
     is_stray = (
         block.form in ("lines", "definitions")
         and len(block.rows) == 1
