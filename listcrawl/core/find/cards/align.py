@@ -5,19 +5,20 @@ The fullest card is the first template. Each other kind of card is matched to it
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
-from listcrawl.core.find.cards.boxes import plain_classes
 from listcrawl.core.find.cards.kinds import Kind, kind_of
 from listcrawl.core.find.cards.pieces import Piece
+from listcrawl.core.find.cards.traits import Traits
 
 Cells = list[Piece | None]
 """One column: for each card, its piece or None."""
 
 _MAX_SLOTS = 120
+_BADGE = re.compile(r"badge|label|flag|status|tag|pill")
 
 
 class Spot(NamedTuple):
@@ -25,9 +26,9 @@ class Spot(NamedTuple):
 
     names: tuple[str, ...]
     classes: tuple[str, ...]
-    label: str | None
     itemprop: str | None
     struck: bool
+    label: str | None
 
 
 class Look(NamedTuple):
@@ -55,10 +56,10 @@ class _Slot:
 
 def align(cards: list[list[Piece]]) -> list[Cells]:
     """The columns, left to right. A piece that fits none of the first `_MAX_SLOTS` is left out."""
-    numbers: dict[Spot, int] = {}
-    spots = [[numbers.setdefault(_spot(piece), len(numbers)) for piece in card] for card in cards]
+    numbers: dict[tuple[Traits, str | None], int] = {}
+    spots = [[numbers.setdefault((piece.traits, piece.label), len(numbers)) for piece in card] for card in cards]
     looks = _looks(cards, spots)
-    aligner = _Aligner(list(numbers), spots)
+    aligner = _Aligner([Spot(*traits[:4], label) for traits, label in numbers], spots)
     counts = Counter(looks)
     order = sorted(counts, key=lambda card: (-len(card), -counts[card]))
     placed = {card: aligner.add(card) for card in order}
@@ -67,16 +68,6 @@ def align(cards: list[list[Piece]]) -> list[Cells]:
         for piece, slot in zip(card, placed[look], strict=True):
             columns[slot][k] = piece
     return [columns[slot] for slot in aligner.slots]
-
-
-def _spot(piece: Piece) -> Spot:
-    names, classes = zip(*[(box.name, _plain(box.classes)) for box in piece.path], strict=True)
-    return Spot(names, classes, piece.label, piece.itemprop, piece.is_struck)
-
-
-@lru_cache(maxsize=8192)
-def _plain(classes: str) -> str:
-    return " ".join(plain_classes(classes))
 
 
 def _looks(cards: list[list[Piece]], spots: list[list[int]]) -> list[tuple[Look, ...]]:
@@ -88,7 +79,8 @@ def _looks(cards: list[list[Piece]], spots: list[list[int]]) -> list[tuple[Look,
         if spot not in doubled:
             return Look(spot, kind_of(text))
         before = card[k - 1].text if k and 2 * counts[card[k - 1].text] >= max(len(cards), 3) else None
-        common = text if counts[text] > 1 and len(text) < 40 else _last_word(text)
+        before = before if before and kind_of(before) == "words" else None
+        common = _last_word(text) or (text if counts[text] > 1 and len(text) < 40 else None)
         return Look(spot, kind_of(text), card[k].icon, common, before, len(text).bit_length())
 
     return [tuple(look(card, k, spot) for k, spot in enumerate(row)) for card, row in zip(cards, spots, strict=True)]
@@ -158,7 +150,12 @@ def _fit(one: Spot, other: Spot) -> float:
     ):
         return 0
     classes = _overlap(" ".join(one.classes), " ".join(other.classes))
-    if one.names == other.names or one.label or (one.itemprop and other.itemprop):
+    if one.label or (one.itemprop and other.itemprop):
+        return 1 + 1.5 * classes
+    mine, theirs = set(one.classes[-1].split()), set(other.classes[-1].split())
+    if all(any(word.isalpha() and word.islower() for word in words) for words in (mine - theirs, theirs - mine)):
+        return 0.5 * bool(_BADGE.search(one.classes[-1]) and mine & theirs)
+    if one.names == other.names:
         return 1 + 1.5 * classes
     shorter, longer = sorted((one.names, other.names), key=len)
     steps = iter(longer)

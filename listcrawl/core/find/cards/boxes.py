@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
 from selectolax.lexbor import LexborNode
 
-from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, is_unseen
+from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, Attributes, is_unseen
 
 TEXT, BREAK, RUN = "-text", "br", "-run"
 PROSE = 40
@@ -18,46 +19,69 @@ PROSE = 40
 _MAX_DEPTH = 120
 _SHAPE_BITS = 509
 _MANY_LINKS = 12
-_SKIPPED = frozenset({"script", "style", "nav", "select", "textarea", "input", "source", "meta", "link", "dialog"})
-_OPAQUE = frozenset({"pre", "code", "math"})
-_FRAME = re.compile(r"(?:^|[\s_-])(?:nav|navbar|navigation|(?:mega|sub)-?menu|header|footer|masthead)(?:$|[\s_-])")
+_NO_ATTRIBUTES: Attributes = {}
+_SKIPPED = frozenset({"-comment", "script", "style", "nav", "select", "textarea", "input", "source", "meta", "dialog"})
+_MAYBE_OPAQUE = frozenset({"pre", "code", "math", "table", "p"})
+_FRAME = re.compile(r"(?<![a-z])(?:nav|navbar|navigation|(?:mega|sub)-?menu|header|footer|masthead)(?![a-z])", re.I)
+_RATING = re.compile(r"^(?:Rat\w+:? )?\d(?:[.,]\d+)?(?: out of \d+| ?/ ?\d+ stars| stars?\b)", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
+
+
+class Markup(NamedTuple):
+    """What like elements have in common. `name` is the element's kind, as `div.price`."""
+
+    tag: str
+    name: str
+    classes: str
+    itemprop: str | None = None
+    is_crossed: bool = False
 
 
 class Box:
     """An element that shows text, a text between elements, or a run of siblings.
 
     `start` and `end` are offsets in the text of its `Outline`. An element that holds only text has no `kids`.
+    `shape` has a bit for each kind of element in it, and `icon` is the class of the icon before it.
     """
 
-    __slots__ = (
-        *("attributes", "classes", "end", "fields", "headings", "icon", "images", "kids", "linked", "name"),
-        *("node", "parent", "path", "shape", "start", "tag"),
-    )
+    # A page has thousands of boxes, and most keep these values.
+    kids: Sequence[Box] = ()
+    fields, linked, images, headings, icon = 1, 0, 0, 0, ""
 
-    def __init__(
-        self, node: LexborNode, tag: str, attributes: dict[str, str | None], parent: Box | None, at: int
-    ) -> None:
-        self.node, self.tag, self.attributes, self.parent = node, tag, attributes, parent
-        self.classes = attributes.get("class") or ""
-        self.name, self.shape = _named(tag, self.classes)
-        self.path: int = hash((parent.path, self.name)) if parent else 0
-        self.start = self.end = at
-        self.kids: list[Box] = []
-        self.fields = 1
-        self.linked = self.images = self.headings = 0
-        self.icon = ""
+    def __init__(self, node: LexborNode, kind: _Kind, attributes: Attributes, parent: Box | None, at: int) -> None:
+        self.node, self.attributes, self.parent, self.start, self.end = node, attributes, parent, at, at
+        self.tag, self.name, self.classes, self.shape, _ = kind
 
     @property
     def size(self) -> int:
         return self.end - self.start
 
-    def add(self, kid: Box) -> None:
-        self.kids.append(kid)
-        self.shape |= kid.shape
-        self.linked += kid.linked
-        self.images += kid.images
-        self.headings += kid.headings
+    @cached_property
+    def path(self) -> int:
+        """The same for boxes that have ancestors of the same kinds."""
+        return hash((self.parent.path, self.name)) if self.parent else 0
+
+    @cached_property
+    def markup(self) -> Markup:
+        get = self.attributes.get
+        return Markup(self.tag, self.name, self.classes, get("itemprop"), "line-through" in (get("style") or ""))
+
+    def hold(self, kids: list[Box]) -> None:
+        self.kids = kids
+        for kid in kids:
+            self.shape |= kid.shape
+            if kid.linked or kid.images or kid.headings:
+                self.linked += kid.linked
+                self.images += kid.images
+                self.headings += kid.headings
+
+
+class _Kind(NamedTuple):
+    tag: str
+    name: str
+    classes: str
+    shape: int
+    is_frame: bool
 
 
 class Outline:
@@ -69,98 +93,116 @@ class Outline:
         self.headings: list[Box] = []
         self._texts: list[str] = []
         self._at = 0
-        self.roots = [self._box(node, node.tag or "", node.attributes, None, 0) for node in elements]
+        self.roots = []
+        for node in elements:
+            self.roots.append(
+                root := Box(node, _kind(node.tag or "", node.attributes.get("class")), node.attributes, None, self._at)
+            )
+            self._fill(root, 0)
         self.text = " ".join(self._texts)
 
     def text_of(self, box: Box, limit: int = 1 << 30) -> str:
         """The box's words, for telling what it holds. Cells are read from the page itself."""
         return self.text[box.start : min(box.end - 1, box.start + limit)]
 
-    def _box(self, node: LexborNode, tag: str, attributes: dict[str, str | None], up: Box | None, depth: int) -> Box:
-        box = Box(node, tag, attributes, up, self._at)
+    def _fill(self, box: Box, depth: int) -> None:
+        node, tag = box.node, box.tag
         first = node.first_child
-        if first is not None and first.tag == TEXT and first.next is None:
+        if first is None:
+            pass
+        elif first.next is None and first.is_text_node:
             self._say(first.text_content)
-        elif tag in _OPAQUE or depth > _MAX_DEPTH or (tag == "table" and len(node.css("th")) > 2):
+        elif depth > _MAX_DEPTH or (tag in _MAYBE_OPAQUE and _is_opaque(node, tag)):
             self._say(node.text())
-        elif first is not None:
-            self._fill(box, depth)
+        elif kids := self._kids(box, depth):
+            box.hold(kids)
+            box.fields = kids[0].fields if len(kids) == 1 else _count_fields(box)
+            if box.fields > 1 and len(kids) > 1:
+                self.holders.append(box)
         box.end = self._at
         if tag == "a":
-            box.linked = box.size
+            box.linked = box.end - box.start
         elif tag in HEADING_TAGS and box.end > box.start:
             box.headings = 1
             self.headings.append(box)
-        return box
 
-    def _fill(self, box: Box, depth: int) -> None:
+    def _kids(self, box: Box, depth: int) -> list[Box]:
+        # Every element of every page passes through here, so the steps are written out.
+        kids: list[Box] = []
         icon = ""
-        for node in box.node.iter(include_text=True):
+        for node in box.node.iter(include_text=True, skip_empty=True):
             tag, start = node.tag or "-", self._at
-            if tag == TEXT:
-                if not self._say(node.text_content):
+            if tag in (TEXT, BREAK):
+                if tag == TEXT and not self._say(node.text_content):
                     continue
-                kid = Box(node, tag, {}, box, start)
+                kid = Box(node, _kind(tag, None), _NO_ATTRIBUTES, box, start)
                 kid.end = self._at
-            elif tag[0] == "-" or tag in _SKIPPED:
+            elif tag in _SKIPPED:
                 continue
-            elif tag == "img":
-                box.images += 1
-                continue
-            elif tag == BREAK:
-                kid = Box(node, tag, {}, box, start)
-            elif is_unseen(node, tag, attributes := node.attributes) and not _is_folded(tag, attributes, box):
-                icon = (attributes.get("class") or "") if tag in ("svg", "i") else icon
-                continue
-            elif _is_frame(node, tag, attributes):
-                continue
-            elif (kid := self._box(node, tag, attributes, box, depth + 1)).end == start:
-                box.images += kid.images
-                icon = kid.classes if tag in ("i", "span") else icon
-                continue
-            kid.icon, icon = icon, ""
-            box.add(kid)
-        if len(box.kids) == 1:
-            box.fields = box.kids[0].fields
-        elif box.kids:
-            box.fields = self._count_fields(box)
-            self.holders.append(box)
+            else:
+                attributes = node.attributes
+                kind = _kind(tag, attributes.get("class"))
+                if (kind.is_frame or "id" in attributes) and _is_frame(node, kind, attributes):
+                    continue
+                kid = Box(node, kind, attributes, box, start)
+                if (tag == "img" or "aria-label" in attributes) and (rating := rating_of(attributes)):
+                    self._say(rating)
+                    kid.end = self._at
+                elif tag == "img":
+                    box.images += 1
+                elif not is_unseen(node, tag, attributes) or _is_folded(kind, kids):
+                    self._fill(kid, depth + 1)
+                if kid.end == start:
+                    box.images += kid.images
+                    icon = kind.classes if tag in ("i", "span", "svg") else icon
+                    continue
+            if icon:
+                kid.icon, icon = icon, ""
+            kids.append(kid)
+        return kids
 
     def _say(self, text: str | None) -> bool:
-        if not text or text.isspace():
+        if not text or not (words := text.strip()):
             return False
-        words = " ".join(text.split())
+        if "\n" in words or "  " in words:
+            words = " ".join(words.split())
         self._texts.append(words)
         self._at += len(words) + 1
         return True
 
-    def _count_fields(self, box: Box) -> int:
-        """About how many fields the markup sets apart. Lines of text in an `li` or a `p` are another form's rows."""
-        blocks = inline = named = own = breaks = 0
-        for kid in box.kids:
-            if kid.tag == TEXT:
-                own += kid.size if kid.size > 3 else 0
-            elif kid.tag == BREAK:
-                breaks += 1
-            elif kid.tag in BLOCK_TAGS:
-                blocks += 0 if box.tag == "li" and kid.tag in LIST_TAGS else kid.fields
-            else:
-                inline += kid.fields
-                named += kid.fields if kid.classes or kid.fields > 1 or "itemprop" in kid.attributes else 0
-        if box.tag in ("li", "p", "dd", "td", "font"):
-            return max(1, blocks + (1 if own else named if named > 1 else bool(inline)))
-        if box.tag in HEADING_TAGS or own > PROSE:
-            return max(1, blocks + 1 + min(breaks, 2) * (own < 8 * PROSE))
-        return max(1, blocks + max(named + 1 if own else inline, breaks + 1 if own else 0))
+
+def _count_fields(box: Box) -> int:
+    """About how many fields the markup sets apart. Lines of text in an `li` or a `p` are another form's rows."""
+    blocks = inline = named = own = breaks = 0
+    for kid in box.kids:
+        if kid.tag == TEXT:
+            own += size if (size := kid.end - kid.start) > 3 else 0
+        elif kid.tag == BREAK:
+            breaks += 1
+        elif kid.tag in BLOCK_TAGS:
+            blocks += 0 if box.tag == "li" and kid.tag in LIST_TAGS else kid.fields
+        else:
+            inline += kid.fields
+            named += kid.fields if kid.classes or kid.fields > 1 or "itemprop" in kid.attributes else 0
+    if box.tag in ("li", "p", "dd", "td", "font"):
+        return max(1, blocks + (1 if own else named if named > 1 else bool(inline)))
+    if box.tag in HEADING_TAGS or own > PROSE:
+        return max(1, blocks + 1 + min(breaks, 2) * (own < 8 * PROSE))
+    return max(1, blocks + max(named + 1 if own else inline, breaks + 1 if own else 0))
 
 
 def run_of(boxes: list[Box]) -> Box:
     """One box for a run of siblings, which stay their parent's children."""
-    run = Box(boxes[0].node, RUN, {}, boxes[0].parent, boxes[0].start)
-    for box in boxes:
-        run.add(box)
+    run = Box(boxes[0].node, _kind(RUN, None), _NO_ATTRIBUTES, boxes[0].parent, boxes[0].start)
+    run.hold(boxes)
     run.end, run.fields = boxes[-1].end, sum(box.fields for box in boxes if box.tag != BREAK)
     return run
+
+
+def rating_of(attributes: Attributes) -> str | None:
+    """The words for a picture of stars."""
+    words = attributes.get("aria-label") or attributes.get("alt")
+    return words.strip() if words and len(words) < PROSE and _RATING.search(words) else None
 
 
 def likeness(one: int, other: int) -> float:
@@ -174,27 +216,27 @@ def plain_classes(classes: str) -> list[str]:
 
 
 @lru_cache(maxsize=8192)
-def _named(tag: str, classes: str) -> tuple[str, int]:
-    """The element's kind, as `div.price`, and the bit that stands for that kind in a shape."""
-    name = ".".join([tag, *plain_classes(classes)[:1]])
-    return name, 0 if tag[0] == "-" else 1 << crc32(name.encode(errors="replace")) % _SHAPE_BITS
+def _kind(tag: str, classes: str | None) -> _Kind:
+    name = ".".join([tag, *plain_classes(classes or "")[:1]])
+    shape = 0 if tag[:1] == "-" else 1 << crc32(name.encode(errors="replace")) % _SHAPE_BITS
+    return _Kind(tag, name, classes or "", shape, bool(_FRAME.search(f"{tag} {classes}")))
 
 
-def _is_folded(tag: str, attributes: dict[str, str | None], parent: Box) -> bool:
+def _is_opaque(node: LexborNode, tag: str) -> bool:
+    """Whether the element is one text whatever is in it: code, a table of data, or a long paragraph."""
+    if tag == "table":
+        return len(node.css("th")) > 2
+    last = node.last_child
+    return tag != "p" or (last is not None and last.is_text_node and len(node.text(strip=True)) > 8 * PROSE)
+
+
+def _is_folded(kind: _Kind, before: list[Box]) -> bool:
     """Whether a hidden element goes on with a series of cards, as those behind "show more" do."""
-    name = _named(tag, attributes.get("class") or "")[0]
-    return len(parent.kids) > 1 and all(kid.name == name and kid.fields > 1 for kid in parent.kids[-2:])
+    return len(before) > 1 and all(box.name == kind.name and box.fields > 1 for box in before[-2:])
 
 
-def _is_frame(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
-    if not attributes and tag not in ("header", "footer"):
-        return False
-    if not _sounds_like_frame(tag, attributes.get("class"), attributes.get("id"), attributes.get("role")):
+def _is_frame(node: LexborNode, kind: _Kind, attributes: Attributes) -> bool:
+    if not (kind.is_frame or _FRAME.search(attributes["id"] or "")):
         return False
     # Themes also put such names around the content, as in `has-header`.
     return len(node.css("a")) > _MANY_LINKS and node.css_first("main,article,h1,[role=main]") is None
-
-
-@lru_cache(maxsize=8192)
-def _sounds_like_frame(*names: str | None) -> bool:
-    return bool(_FRAME.search(" ".join(filter(None, names)).lower()))

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import takewhile
 
 from listcrawl.core.find.cards.align import Cells
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
 from listcrawl.core.find.cards.kinds import CURRENCY, QUALIFIER, kind_of
-from listcrawl.core.find.cards.labels import place_of
 from listcrawl.core.find.cards.pieces import Piece
 
 MAX_COLUMNS = 40
 
 _BULLET = re.compile(r" [·•|∙⋅] ")
-_BYLINE = re.compile(r"(?:(?:posted|published|written|updated)(?: by| on)?|by|por|von|par) (?=[^a-z])", re.IGNORECASE)
+_BYLINE = re.compile(r"(?i:(?:posted|published|written|updated)(?: by| on)?|by|por|von|par) (?=[^a-z])")
 _LIMITS = re.compile(rf"{QUALIFIER}:?|{CURRENCY}|[<>≤≥~+−#]")
 _PER = re.compile(r"[/a-z+]|[A-Z]{3}$|Per |Each")
 _VALUES = ("price", "date", "time", "number")
@@ -25,7 +23,7 @@ def tidy(columns: list[Cells], keep_constant: bool = False) -> list[Cells]:
     columns = _merged([part for column in columns for part in _split(column)])
     if not keep_constant:
         columns = _without_constants(columns)
-    columns = [_without_prefix(column) for column in _with_prose_joined(_without_copies(columns))]
+    columns = [_without_prefix(column) for column in _without_copies(columns)]
     fullest = {id(column) for column in sorted(columns, key=lambda column: column.count(None))[:MAX_COLUMNS]}
     return [column for column in columns if id(column) in fullest]
 
@@ -37,11 +35,11 @@ def filled(column: Cells) -> list[Piece]:
 def _split(column: Cells) -> Iterator[Cells]:
     """A line such as `Leeds · Full time` is several fields, and so is a name in bold with words after it."""
     pieces = filled(column)
-    cuts = {} if pieces[0].is_heading else _bullet_cuts(pieces) or _bold_cuts(pieces)
+    cuts = {} if pieces[0].traits.is_heading else _bullet_cuts(pieces) or _bold_cuts(pieces)
     if not cuts:
         yield column
         return
-    parts = {piece: [replace(piece, row=trimmed(cut(piece.row, *span))) for span in cuts[piece]] for piece in pieces}
+    parts = {piece: [piece.saying(trimmed(cut(piece.row, *span))) for span in cuts[piece]] for piece in pieces}
     fullest = max(parts.values(), key=len)
     placed = {piece: _spread(parts[piece], fullest) for piece in pieces}
     for k in range(len(fullest)):
@@ -87,39 +85,47 @@ def _spread(parts: list[Piece], fullest: list[Piece]) -> Cells:
 
 def _merged(columns: list[Cells]) -> list[Cells]:
     """Columns that no card has both of are one, if they hold prices, or titles, or stand at one place."""
-    kept: list[Cells] = []
-    roles: list[set[object]] = []
+    kept: list[tuple[Cells, set[object]]] = []
     for column in columns:
-        role = _roles(column) if None in column else set()
-        for other, theirs in zip(kept, roles, strict=True):
-            shared = role & theirs
-            if shared == {place_of(filled(column)[0])} and not _complete_each_other(column, other):
-                continue
-            if shared and not any(one and two for one, two in zip(column, other, strict=True)):
-                other[:] = [one or two for one, two in zip(other, column, strict=True)]
+        roles = _roles(column) if None in column else set()
+        for k, (other, theirs) in enumerate(kept if roles else ()):
+            if not _meet(column, other) and (roles & theirs or _complete_each_other(column, other)):
+                # The joint column follows whatever stands before either half in the cards.
+                moves = k + 1 < len(kept) and not any(_meet(other, between) for between, _ in kept[k + 1 :])
+                kept[k] = ([one or two for one, two in zip(other, column, strict=True)], theirs)
+                kept.insert(len(kept) if moves else k, kept.pop(k))
                 break
         else:
-            kept.append(column)
-            roles.append(role)
-    return kept
+            kept.append((column, roles))
+    return [column for column, _ in kept]
+
+
+def _meet(one: Cells, other: Cells) -> bool:
+    return any(mine and theirs for mine, theirs in zip(one, other, strict=True))
 
 
 def _complete_each_other(one: Cells, other: Cells) -> bool:
-    """Whether one field has a label in some cards only."""
-    labels = [filled(column)[0].label for column in (one, other)]
-    return labels.count(None) == 1 and one.count(None) + other.count(None) == len(one)
+    """Whether each card has one or the other in the same element, as when only some cards have a label or a colour."""
+    if one.count(None) + other.count(None) != len(one):
+        return False
+    first, second = filled(one)[0], filled(other)[0]
+    if first.traits.place == second.traits.place and (first.label is None) != (second.label is None):
+        return True
+    is_alike = first.label == second.label and kind_of(first.text) == kind_of(second.text)
+    depth = min(len(first.path), len(second.path)) - 1
+    shorter, longer = sorted((piece.traits.classes[depth] for piece in (first, second)), key=len)
+    return is_alike and longer.startswith(shorter) and first.traits.place[:depth] == second.traits.place[:depth]
 
 
 def _roles(column: Cells) -> set[object]:
     piece = filled(column)[0]
     kind, classes = kind_of(piece.text), tuple(box.classes for box in piece.path[-2:])
-    roles: set[object] = {(place_of(piece)[-2:], classes, piece.label, piece.icon, kind, piece.is_struck)}
-    roles.add(place_of(piece))
+    roles: set[object] = {(piece.traits.place[-2:], classes, piece.label, piece.icon, kind, piece.traits.is_struck)}
     if piece.label:
         roles.add(piece.label)
     elif kind == "price" and len(piece.text) < 24 and not piece.text.lower().startswith("save"):
-        roles.add((kind, piece.is_struck))
-    elif piece.is_heading:
+        roles.add((kind, piece.traits.is_struck))
+    elif piece.traits.is_heading:
         roles.add("title")
     return roles
 
@@ -148,7 +154,7 @@ def _is_constant(column: Cells, following: list[Cells]) -> bool:
     first = pieces[0]
     if len(pieces) < 2 or any(piece.text != first.text for piece in pieces):
         return False
-    if first.label or first.itemprop or (kind_of(first.text) in _VALUES and len(first.text) < 20):
+    if first.label or first.traits.itemprop or (kind_of(first.text) in _VALUES and len(first.text) < 20):
         return False
     return len(pieces) == len(column) or any(
         _are_paired(column, other) and _is_label_of(column, other) for other in following
@@ -164,7 +170,7 @@ def _is_label_of(column: Cells, other: Cells) -> bool:
 def _are_paired(left: Cells, right: Cells) -> bool:
     """Whether the two stand in a small element of their own, with no title among them."""
     one, two = next(((one, two) for one, two in zip(left, right, strict=True) if one and two), (None, None))
-    if one is None or two is None or two.is_heading:
+    if one is None or two is None or two.traits.is_heading:
         return False
     shared = [box for box in one.path if box in two.path]
     if not shared:
@@ -210,32 +216,6 @@ def _are_initials(texts: list[str | None], columns: list[list[str | None]]) -> b
     )
 
 
-def _with_prose_joined(columns: list[Cells]) -> list[Cells]:
-    """The odd quotation, list or paragraph in a few cards' descriptions is a part of the description."""
-    kept: list[Cells] = []
-    for column in columns:
-        if kept and _is_odd_prose(column) and 2 * sum(len(p.text) > 70 for p in filled(kept[-1])) > len(column):
-            for k, (one, other) in enumerate(zip(kept[-1], column, strict=True)):
-                kept[-1][k] = replace(one, row=joined([one.row, other.row], " ")) if one and other else one or other
-        else:
-            kept.append(column)
-    return kept
-
-
-def _is_odd_prose(column: Cells) -> bool:
-    pieces = filled(column)
-    first = pieces[0]
-    in_text = any(box.tag in ("p", "li", "blockquote") for box in first.path[-2:])
-    is_prose = all(kind_of(piece.text) == "prose" for piece in pieces)
-    is_rare = len(column) > 7 and 4 * len(pieces) <= len(column) and not first.path[-1].classes
-    return (
-        in_text
-        and not first.label
-        and 2 * len(pieces) < len(column)
-        and (is_prose or (is_rare and len(first.path) > 2))
-    )
-
-
 def _shared_start(texts: list[str]) -> str:
     pairs = zip(min(texts)[:40], max(texts), strict=False)
     return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
@@ -245,7 +225,7 @@ def _without_prefix(column: Cells) -> Cells:
     """Words that open every cell, such as `By`, are the column's label, if markup or custom sets them apart."""
     pieces = filled(column)
     first = pieces[0]
-    if first.is_heading or first.label or first.path[-1].tag == "a":
+    if first.traits.is_heading or first.label or first.path[-1].tag == "a":
         return column
     prefix = _shared_start([piece.text for piece in pieces])
     marked = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from listcrawl.core.model import Mark, Row
 
 _SEPARATORS = " |·•∙⋅"
-_NO_VALUE = " |·•∙⋅/\\,;:–—-()[]»«›‹→←…"
+_NO_VALUE = " |·•∙⋅/\\,;:–—-()[]»«›‹→←↑….*"
 
 
 def cut(row: Row, start: int, end: int | None = None) -> Row:

@@ -26,13 +26,14 @@ ACTION = re.compile(
     r"(?:(?:read|learn|see|view|show|find out|discover|explore|load) (?:more|less|all|now|(?:the )?(?:full )?"
     r"(?:details?|story|article|post|profile|product|bio|job|event|recipe|course))\b.*"
     r"|continue reading\b.*|add to (?:cart|bag|basket|wish ?list|favou?rites|compare|calendar)\b.*|quick ?\w+"
+    r"|click to \w+"
     r"|(?:buy|shop|apply|book|order|register|enrol+|watch|listen|download|donate|subscribe)(?: now| here)?"
     r"|(?:select|choose) options?|more(?: info\w*| details)?|(?:view|details|compare|share|save|reply|close|read)"
     r"|le(?:ia|er) m[aá]i?s|sa(?:iba|ber) m[aá]i?s|ver m[aá]i?s|comprar|weiterlesen|mehr erfahren|in den warenkorb"
     r"|lire la suite|en savoir plus|ajouter au panier|подробнее|в корзину)\W*",
     re.IGNORECASE,
 )
-_LONG = 70
+LONG = 70
 
 
 def has_date(text: str) -> bool:
@@ -43,7 +44,7 @@ def has_date(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def kind_of(text: str) -> Kind:
-    if len(text) > _LONG:
+    if len(text) > LONG:
         return "prose"
     if _ADDRESS.fullmatch(text):
         return "address"

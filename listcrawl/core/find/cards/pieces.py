@@ -4,27 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from copy import copy
 from itertools import groupby, pairwise
 
-from listcrawl.core.find.cards.boxes import BREAK, PROSE, TEXT, Box, Outline
+from listcrawl.core.find.cards.boxes import BREAK, PROSE, TEXT, Box, Outline, rating_of
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
 from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER
+from listcrawl.core.find.cards.traits import STRUCK_TAGS, traits_of
 from listcrawl.core.model import Mark, Row
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, absolute_url, read_between, read_row
 
 MAX_PIECES = 80
 
 _SET_APART = frozenset({"time", "del", "s", "strike", "ins", "small", "button", "label", "address", "data"})
-_STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "code", "sup", "sub", "abbr", "q"})
 _BESIDE_TITLE = re.compile(r"badge|label|price|count|date|tag|pill|flag|sub-?title|rounded|muted|more|btn|button")
-_FORMER = r"(?:old|was|compare|original|previous|before)"
-_STRUCK = re.compile(
-    rf"line-through|strike|cross(?:ed)?-?out|rrp|{_FORMER}[-_a-z]*price|price\S*[-_]{_FORMER}", re.IGNORECASE
-)
-_BUTTON = re.compile(r"(?:^|[\s_-])(?:btn|button|cta)(?:$|[\s_-])|more-link|read-?more", re.IGNORECASE)
 _RAISED = re.compile(r"cents?\b|decimal|fraction|\bsup|align-(?:top|super)", re.IGNORECASE)
 _CURRENCY = re.compile(CURRENCY)
 _SPLIT_PRICE = re.compile(rf"({CURRENCY}?) ?(\d+(?:[.,]\d{{3}})*) ?([.,]?) ?(\d\d)? ?({CURRENCY}?)")
@@ -38,39 +32,25 @@ _ONE_VALUE = re.compile(
 _WORD = re.compile(r"\w")
 
 
-@dataclass(slots=True, eq=False)
 class Piece:
     """A text that the markup sets apart. `path` runs from below the card down to the text's own box."""
 
-    row: Row
-    path: tuple[Box, ...]
-    label: str | None = None
-    icon: str = ""
+    __slots__ = ("icon", "is_free", "label", "path", "row", "traits")
+
+    def __init__(self, row: Row, path: tuple[Box, ...], icon: str = "", is_free: bool = False) -> None:
+        self.row, self.path, self.icon, self.is_free = row, path, icon, is_free
+        self.label: str | None = None
+        self.traits = traits_of(tuple([box.markup for box in path]))
 
     @property
     def text(self) -> str:
         return self.row.text
 
-    @property
-    def is_heading(self) -> bool:
-        return any(box.tag in HEADING_TAGS for box in self.path)
-
-    @property
-    def is_struck(self) -> bool:
-        return any(
-            box.tag in _STRUCK_TAGS or _is_struck(box.classes, box.attributes.get("style")) for box in self.path[-4:]
-        )
-
-    @property
-    def is_button(self) -> bool:
-        return any(box.fields < 3 and _is_button(box.tag, box.classes) for box in self.path[-3:])
-
-    @property
-    def itemprop(self) -> str | None:
-        """The nearest property; a person's or a place's `name` goes by the property that it is the name of."""
-        found = [name for box in self.path if (name := box.attributes.get("itemprop"))]
-        named = [name for name in found if name not in ("name", "url")]
-        return named[-1] if named else "name" if "name" in found else None
+    def saying(self, row: Row) -> Piece:
+        """A piece with other text at the same place."""
+        piece = copy(self)
+        piece.row = row
+        return piece
 
 
 class PieceReader:
@@ -90,7 +70,8 @@ class PieceReader:
     def _pieces(self, box: Box, path: tuple[Box, ...], link: str | None) -> Iterator[Piece]:
         path, link = (*path, box), self._link(box, link)
         if not box.kids:
-            yield from self._whole(box, path, link)
+            rating = rating_of(box.attributes)
+            yield from [Piece(Row(" ".join(rating.split())), path)] if rating else self._whole(box, path, link)
         elif len(box.kids) > 1 and (price := self._price(box)):
             yield _piece(price, path, link, "")
         elif len(box.kids) > 1 and self._is_one_value(box):
@@ -129,6 +110,7 @@ class PieceReader:
         own = sum(kid.size for kid in kids if kid.tag == TEXT and _WORD.search(text_of(kid, 8)))
         in_title = any(outer.tag in HEADING_TAGS for outer in path)
         is_prose = own > PROSE or (box.tag == "p" and any(kid.size > PROSE and not kid.classes for kid in kids))
+        is_byline = any(kid.tag == "time" for kid in kids)
         apart = []
         for k, kid in enumerate(kids):
             at_edge = k in (0, len(kids) - 1)
@@ -139,7 +121,13 @@ class PieceReader:
             elif in_title or is_prose:
                 named = kid.tag in _SET_APART or bool(_BESIDE_TITLE.search(kid.classes))
                 apart.append((at_edge and named) or (not own and not is_prose and bool(kid.classes)))
-            elif not own or kid.tag in _SET_APART or "itemprop" in kid.attributes or kid.icon:
+            elif (
+                not own
+                or kid.tag in _SET_APART
+                or "itemprop" in kid.attributes
+                or kid.icon
+                or (is_byline and kid.tag == "a")
+            ):
                 apart.append(True)
             else:
                 apart.append(bool(kid.classes) and kid.tag not in _EMPHASIS and (at_edge or kid.tag == "a"))
@@ -147,11 +135,7 @@ class PieceReader:
 
     def _is_one_value(self, box: Box) -> bool:
         """Whether the box is a price, a date or a count that the markup has broken up."""
-        if (
-            box.size > PROSE
-            or any(kid.icon for kid in box.kids[1:])
-            or any(kid.tag in _STRUCK_TAGS for kid in box.kids)
-        ):
+        if box.size > PROSE or any(kid.icon for kid in box.kids[1:]) or any(kid.tag in STRUCK_TAGS for kid in box.kids):
             return False
         return bool(_ONE_VALUE.fullmatch(self._outline.text_of(box)))
 
@@ -199,13 +183,3 @@ def _leaves(box: Box) -> Iterator[Box]:
 
 def _icon(path: tuple[Box, ...]) -> str:
     return next((box.icon for box in path[:-3:-1] if box.icon), "")
-
-
-@lru_cache(maxsize=4096)
-def _is_struck(classes: str, style: str | None) -> bool:
-    return bool(_STRUCK.search(classes)) or "line-through" in (style or "")
-
-
-@lru_cache(maxsize=4096)
-def _is_button(tag: str, classes: str) -> bool:
-    return tag == "button" or bool(_BUTTON.search(classes))

@@ -46,6 +46,7 @@ class Group:
 def find_groups(outline: Outline) -> list[Group]:
     """Each group of two or more cards, but not the rows of a grid nor the like parts of one card."""
     blocks = [block for holder in outline.holders for block in _blocks(holder, outline)]
+    blocks += _lone_cards(blocks)
     blocks.sort(key=lambda block: (block.cards[0].start, -block.cards[-1].end))
     for block in blocks:
         block.heading = heading_before(block.cards[0], outline)
@@ -74,6 +75,18 @@ def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
     yield from clusters
     for runs in find_runs(holder, outline):
         yield Group(runs, _typical_shape(runs))
+
+
+def _lone_cards(blocks: list[Group]) -> list[Group]:
+    """The cards that have a row of a grid, or a section, to themselves."""
+    paths = {block.cards[0].path for block in blocks if len(block.cards) > 1}
+    lone = []
+    for box in (card for block in blocks for card in block.cards):
+        while len(box.kids) == 1:
+            box = box.kids[0]
+            if box.path in paths and box.tag not in _NO_CARDS:
+                lone.append(Group([box], box.shape))
+    return lone
 
 
 def _alike(box: Box, group: Group) -> bool:

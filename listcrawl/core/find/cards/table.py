@@ -11,8 +11,9 @@ from listcrawl.core.find.cards.align import align
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline
 from listcrawl.core.find.cards.columns import filled, tidy
 from listcrawl.core.find.cards.cuts import joined
-from listcrawl.core.find.cards.labels import with_labels, with_repeats_joined, without_actions
+from listcrawl.core.find.cards.labels import with_labels, without_actions
 from listcrawl.core.find.cards.pieces import Piece, PieceReader
+from listcrawl.core.find.cards.repeats import with_free_text_joined, with_repeats_joined
 from listcrawl.core.model import Cells, FieldHint, Mark, Row, Span
 from listcrawl.core.text.rows import HEADING_TAGS, absolute_url, read_row
 
@@ -34,12 +35,15 @@ class CardTable(NamedTuple):
 
 def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_constant: bool = False) -> CardTable:
     """With `keep_constant`, text that is the same in every card is a field, and copies of a card are rows."""
+    if not cards:
+        return CardTable([], (), (), ())
     if is_article := are_sections(cards):
         sections = [_section(card, base_url) for card in cards]
         columns: list[Column] = [list(column) for column in zip(*sections, strict=True) if any(column)]
     else:
         reader = PieceReader(outline, base_url)
-        pieces = with_repeats_joined(with_labels(without_actions([reader.read(card) for card in cards])))
+        pieces = with_free_text_joined(without_actions([reader.read(card) for card in cards]))
+        pieces = with_repeats_joined(with_labels(pieces))
         columns = tidy(align(pieces), keep_constant=True) if keep_constant else _without_strays(align(pieces), cards)
     rows, fields = zip(
         *(_row([column[k] for column in columns], card, base_url) for k, card in enumerate(cards)), strict=True
@@ -64,6 +68,8 @@ def _without_strays(columns: list[Column], cards: list[Box]) -> list[Column]:
 def _is_stray(row: tuple[Piece | None, ...], core: list[int]) -> bool:
     usual = sum(row[k] is not None for k in core)
     unusual = len(row) - row.count(None) - usual
+    if any(piece and piece.traits.is_heading for piece in (row[k] for k in core)):
+        return False
     return len(core) > 1 and (not usual or (3 * usual <= len(core) and unusual > usual))
 
 
@@ -115,7 +121,7 @@ def _row(pieces: list[Piece | None], card: Box, base_url: str | None) -> tuple[R
         at += len(piece.text) + 1 if piece else 0
     row = joined([piece.row for piece in pieces if piece], " ")
     if row.text and not any(mark.target for mark in row.marks) and (link := _card_link(card, base_url)):
-        titles = [span for piece, span in zip(pieces, spans, strict=True) if piece and span and piece.is_heading]
+        titles = [span for piece, span in zip(pieces, spans, strict=True) if piece and span and piece.traits.is_heading]
         marks = (*row.marks, Mark("link", *(titles or [span for span in spans if span])[0], link))
         row = Row(row.text, tuple(sorted(marks, key=lambda mark: mark.start)))
     return row, tuple(spans)
@@ -138,8 +144,8 @@ def _hint(column: Column) -> FieldHint:
     own = [box for box in path if box.size <= len(piece.text) + len(piece.label or "") + 6] or path[-1:]
     names = " ".join([*(f"{box.classes} {box.attributes.get('data-testid') or ''}" for box in own[::-1]), piece.icon])
     words = [word.lower() for word in _WORD.findall(names)]
-    marks = [*([f"<{tag}>"] if tag else []), *(["<del>"] if piece.is_struck else [])]
-    return FieldHint(piece.label, piece.itemprop, tuple(dict.fromkeys([*marks, *words]))[:_MOST_WORDS])
+    marks = [*([f"<{tag}>"] if tag else []), *(["<del>"] if piece.traits.is_struck else [])]
+    return FieldHint(piece.label, piece.traits.itemprop, tuple(dict.fromkeys([*marks, *words]))[:_MOST_WORDS])
 
 
 def _places(columns: list[Column]) -> Iterator[str]:

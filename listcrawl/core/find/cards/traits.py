@@ -1,0 +1,49 @@
+"""What the elements above a text say about it. Cards repeat their markup, so each path is worked out once."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from listcrawl.core.find.cards.boxes import Markup, plain_classes
+from listcrawl.core.text.rows import HEADING_TAGS
+
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
+
+_FORMER = r"(?:old|was|compare|original|previous|before)"
+_STRUCK = re.compile(
+    rf"line-through|strike|cross(?:ed)?-?out|rrp|{_FORMER}[-_a-z]*price|price\S*[-_]{_FORMER}", re.IGNORECASE
+)
+_BUTTON = re.compile(r"(?:^|[\s_-])(?:btn|button|cta)(?:$|[\s_-])|more-link|read-?more", re.IGNORECASE)
+
+
+class Traits(NamedTuple):
+    place: tuple[str, ...]
+    """The elements' names, as in `("div.body", "h3", "a")`."""
+    classes: tuple[str, ...]
+    itemprop: str | None
+    is_struck: bool
+    is_heading: bool
+    is_button: bool
+    is_control: bool
+    is_term: bool
+
+
+@lru_cache(maxsize=8192)
+def traits_of(path: tuple[Markup, ...]) -> Traits:
+    tags = [step.tag for step in path]
+    return Traits(
+        place=tuple(step.name for step in path),
+        classes=tuple(" ".join(plain_classes(step.classes)) for step in path),
+        itemprop=_itemprop([step.itemprop for step in path if step.itemprop]),
+        is_struck=any(step.tag in STRUCK_TAGS or step.is_crossed or _STRUCK.search(step.classes) for step in path[-4:]),
+        is_heading=not HEADING_TAGS.isdisjoint(tags),
+        is_button=any(step.tag == "button" or _BUTTON.search(step.classes) for step in path[-2:]),
+        is_control=not {"a", "label", "button"}.isdisjoint(tags[-3:]),
+        is_term="dt" in tags[-2:] or "th" in tags[-2:],
+    )
+
+
+def _itemprop(names: list[str]) -> str | None:
+    """The nearest property; a person's or a place's `name` goes by the property that it is the name of."""
+    telling = [name for name in names if name not in ("name", "url")]
+    return telling[-1] if telling else "name" if "name" in names else None
