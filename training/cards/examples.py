@@ -73,8 +73,8 @@ def _is_group(label: dict[str, Any], group: Group, element: int) -> bool:
 
 
 def _from_whole_pages() -> Iterator[Example]:
-    for line in (SHARED / "whole/web-modern.jsonl").read_text(encoding="utf-8").splitlines():
-        page = json.loads(line)
+    files = (SHARED / f"whole/{name}.jsonl" for name in ("web-modern", "web-1997"))
+    for page in (json.loads(line) for file in files for line in file.read_bytes().splitlines()):
         if page["fold"] != UNREAD_FOLD:
             body = gzip.decompress((SHARED / "whole/pages" / page["page"]).read_bytes())
             for group, found, outline in _groups(parse_html(Page(body, page["page"]))):

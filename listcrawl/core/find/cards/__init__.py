@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline
@@ -26,6 +26,8 @@ __all__ = ["CardGroup", "CardTable", "card_groups", "find_cards", "read_cards"]
 WANTED = 0.45
 # A wiki's markup writes records as lists and tables. Its repeated boxes are navigation and picture galleries.
 _WIKI_ARTICLE = ".mw-parser-output,#mw-content-text,.mw-headline"
+_CONTAINERS = "[class],div,article,section,figure"
+_TITLED_TEXT = ":is(h2,h3,h4,h5)+p"
 
 
 class CardGroup(NamedTuple):
@@ -46,7 +48,7 @@ class CardGroup(NamedTuple):
 
 def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = None) -> Iterator[Block]:
     """The groups that are at least this likely to be wanted. `weights` stand in for the released model."""
-    if least and layout.tree.css_first(_WIKI_ARTICLE) is not None:
+    if least and not _may_have_cards(layout.tree):
         return
     if not (groups := card_groups(layout, weights)):
         return
@@ -80,6 +82,13 @@ def read_cards(elements: Sequence[LexborNode], base_url: str | None = None, keep
     return read_table(outline.roots, outline, base_url, keep_constant)
 
 
+def _may_have_cards(tree: LexborHTMLParser) -> bool:
+    """The parser's own quick search spares most plain pages, and all articles of a wiki, the walk over their tree."""
+    if tree.css_first(_CONTAINERS) is None:
+        return len(tree.css(_TITLED_TEXT)) > 2
+    return tree.css_first(_WIKI_ARTICLE) is None
+
+
 def _read(one: CardGroup, layout: Layout, weights: Weights | None) -> Reading:
     from listcrawl.core.find.cards.judge import confidence, released
 
@@ -91,9 +100,11 @@ def _without_overlaps(groups: list[CardGroup]) -> list[CardGroup]:
     """Of two groups that share text, the likelier stays; but cards outrank their own parts."""
     present = {one.group for one in groups}
     kept: set[Group] = set()
-    for one in sorted(groups, key=lambda one: -one.odds):
-        if one.group.inside not in present and not any(other in kept for other in one.group.overlaps):
-            kept.add(one.group)
+    beaten: set[Group] = set()
+    for group, _, _ in sorted(groups, key=lambda one: -one.odds):
+        if group not in beaten and group.inside not in present and kept.isdisjoint(group.around):
+            kept.add(group)
+            beaten.update(group.around)
     return [one for one in groups if one.group in kept]
 
 

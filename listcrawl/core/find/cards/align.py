@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from listcrawl.core.find.cards.kinds import Kind, kind_of
@@ -107,7 +109,9 @@ class _Aligner:
         spots = tuple(look.spot for look in card)
         if spots in self._plain:
             return self._plain[spots]
-        matches = _best_matches([[self._score(look, slot) for slot in self.slots] for look in card])
+        matches = self._known_matches(card) or _best_matches(
+            [[self._score(look, slot) for slot in self.slots] for look in card]
+        )
         old, placed, at, self.slots = self.slots, [], 0, []
         for k, look in enumerate(card):
             if k in matches:
@@ -125,10 +129,18 @@ class _Aligner:
             self._plain[spots] = placed
         return placed
 
+    def _known_matches(self, card: tuple[Look, ...]) -> dict[int, int]:
+        """The matches of a card whose pieces each have a spot of their own, that one slot has, in order. Else none."""
+        places = {spot: n for n, slot in enumerate(self.slots) for spot in slot.spots}
+        found = [-1 if look.length else places.get(look.spot, -1) for look in card]
+        return dict(enumerate(found)) if all(one < other for one, other in pairwise([-1, *found])) else {}
+
     def _score(self, look: Look, slot: _Slot) -> float:
-        fits = [self._fit(look.spot, spot) for spot in slot.spots]
-        if not (fit := 3.0 if look.spot in slot.spots else max(fits) * (min(fits) >= 0)):
-            return 0
+        fit = 3.0
+        if look.spot not in slot.spots:
+            fits = [self._fit(look.spot, spot) for spot in slot.spots]
+            if min(fits) < 0 or not (fit := max(fits)):
+                return 0
         has = slot.traits
         if fit < 1 and (1, look.kind) not in has:
             return 0
@@ -166,6 +178,7 @@ def _fit(one: Spot, other: Spot) -> float:
     return 0.4 + 0.5 * classes if same_tag and own >= 0.5 and classes >= 0.4 else 0
 
 
+@lru_cache(maxsize=2048)
 def _overlap(one: str, other: str) -> float:
     mine, theirs = set(one.split()), set(other.split())
     return len(mine & theirs) / len(mine | theirs) if mine or theirs else 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -28,43 +28,43 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Markup(NamedTuple):
-    """What like elements have in common. `name` is the element's kind, as `div.price`."""
+    """What like elements have in common. `name` is the element's kind, as `div.price`, and `bit` stands for it."""
 
     tag: str
     name: str
     classes: str
-    itemprop: str | None = None
-    is_crossed: bool = False
+    bit: int
+    is_frame: bool
+    itemprop: str | None
+    is_crossed: bool
 
 
 class Box:
     """An element that shows text, a text between elements, or a run of siblings.
 
     `start` and `end` are offsets in the text of its `Outline`. An element that holds only text has no `kids`.
-    `shape` has a bit for each kind of element in it, and `icon` is the class of the icon before it.
+    `shape` has a bit for each kind of element in it, `path` is the same for boxes whose ancestors are of the same
+    kinds, and `icon` is the class of the icon before it. A box does not know its parent, as a cycle of references would
+    keep the whole page in memory until the next collection.
     """
 
-    # A page has thousands of boxes, and most keep these values.
-    kids: Sequence[Box] = ()
-    fields, linked, images, headings, icon = 1, 0, 0, 0, ""
+    __slots__ = (
+        *("attributes", "classes", "end", "fields", "headings", "icon", "images", "kids", "linked", "markup", "name"),
+        *("node", "path", "shape", "start", "tag"),
+    )
 
-    def __init__(self, node: LexborNode, kind: _Kind, attributes: Attributes, parent: Box | None, at: int) -> None:
-        self.node, self.attributes, self.parent, self.start, self.end = node, attributes, parent, at, at
-        self.tag, self.name, self.classes, self.shape, _ = kind
+    def __init__(self, node: LexborNode, markup: Markup, attributes: Attributes, above: int, at: int) -> None:
+        self.node, self.markup, self.attributes = node, markup, attributes
+        self.tag, self.name, self.classes, self.shape, _, _, _ = markup
+        self.path = hash((above, self.name))
+        self.start = self.end = at
+        self.linked = self.images = self.headings = 0
+        self.fields, self.icon = 1, ""
+        self.kids: Sequence[Box] = ()
 
     @property
     def size(self) -> int:
         return self.end - self.start
-
-    @cached_property
-    def path(self) -> int:
-        """The same for boxes that have ancestors of the same kinds."""
-        return hash((self.parent.path, self.name)) if self.parent else 0
-
-    @cached_property
-    def markup(self) -> Markup:
-        get = self.attributes.get
-        return Markup(self.tag, self.name, self.classes, get("itemprop"), "line-through" in (get("style") or ""))
 
     def hold(self, kids: list[Box]) -> None:
         self.kids = kids
@@ -76,14 +76,6 @@ class Box:
                 self.headings += kid.headings
 
 
-class _Kind(NamedTuple):
-    tag: str
-    name: str
-    classes: str
-    shape: int
-    is_frame: bool
-
-
 class Outline:
     """The boxes of some elements, without the page's frame: its navigation, and headers and footers full of links."""
 
@@ -93,17 +85,17 @@ class Outline:
         self.headings: list[Box] = []
         self._texts: list[str] = []
         self._at = 0
-        self.roots = []
-        for node in elements:
-            self.roots.append(
-                root := Box(node, _kind(node.tag or "", node.attributes.get("class")), node.attributes, None, self._at)
-            )
-            self._fill(root, 0)
+        self.roots = [self._root(node) for node in elements]
         self.text = " ".join(self._texts)
 
     def text_of(self, box: Box, limit: int = 1 << 30) -> str:
         """The box's words, for telling what it holds. Cells are read from the page itself."""
         return self.text[box.start : min(box.end - 1, box.start + limit)]
+
+    def _root(self, node: LexborNode) -> Box:
+        root = Box(node, _markup(node.tag or "", node.attributes.get("class")), node.attributes, 0, self._at)
+        self._fill(root, 0)
+        return root
 
     def _fill(self, box: Box, depth: int) -> None:
         node, tag = box.node, box.tag
@@ -135,26 +127,29 @@ class Outline:
             if tag in (TEXT, BREAK):
                 if tag == TEXT and not self._say(node.text_content):
                     continue
-                kid = Box(node, _kind(tag, None), _NO_ATTRIBUTES, box, start)
+                kid = Box(node, _markup(tag), _NO_ATTRIBUTES, box.path, start)
                 kid.end = self._at
             elif tag in _SKIPPED:
                 continue
             else:
                 attributes = node.attributes
-                kind = _kind(tag, attributes.get("class"))
-                if (kind.is_frame or "id" in attributes) and _is_frame(node, kind, attributes):
+                markup = _markup(tag, attributes.get("class"))
+                if "itemprop" in attributes or "style" in attributes:
+                    is_crossed = "line-through" in (attributes.get("style") or "")
+                    markup = _markup(tag, markup.classes, attributes.get("itemprop"), is_crossed)
+                if (markup.is_frame or "id" in attributes) and _is_frame(node, markup, attributes):
                     continue
-                kid = Box(node, kind, attributes, box, start)
+                kid = Box(node, markup, attributes, box.path, start)
                 if (tag == "img" or "aria-label" in attributes) and (rating := rating_of(attributes)):
                     self._say(rating)
                     kid.end = self._at
                 elif tag == "img":
                     box.images += 1
-                elif not is_unseen(node, tag, attributes) or _is_folded(kind, kids):
+                elif not is_unseen(node, tag, attributes) or _is_folded(markup, kids):
                     self._fill(kid, depth + 1)
                 if kid.end == start:
                     box.images += kid.images
-                    icon = kind.classes if tag in ("i", "span", "svg") else icon
+                    icon = markup.classes if tag in ("i", "span", "svg") else icon
                     continue
             if icon:
                 kid.icon, icon = icon, ""
@@ -193,7 +188,7 @@ def _count_fields(box: Box) -> int:
 
 def run_of(boxes: list[Box]) -> Box:
     """One box for a run of siblings, which stay their parent's children."""
-    run = Box(boxes[0].node, _kind(RUN, None), _NO_ATTRIBUTES, boxes[0].parent, boxes[0].start)
+    run = Box(boxes[0].node, _markup(RUN), _NO_ATTRIBUTES, boxes[0].path, boxes[0].start)
     run.hold(boxes)
     run.end, run.fields = boxes[-1].end, sum(box.fields for box in boxes if box.tag != BREAK)
     return run
@@ -216,10 +211,10 @@ def plain_classes(classes: str) -> list[str]:
 
 
 @lru_cache(maxsize=8192)
-def _kind(tag: str, classes: str | None) -> _Kind:
+def _markup(tag: str, classes: str | None = None, itemprop: str | None = None, is_crossed: bool = False) -> Markup:
     name = ".".join([tag, *plain_classes(classes or "")[:1]])
     shape = 0 if tag[:1] == "-" else 1 << crc32(name.encode(errors="replace")) % _SHAPE_BITS
-    return _Kind(tag, name, classes or "", shape, bool(_FRAME.search(f"{tag} {classes}")))
+    return Markup(tag, name, classes or "", shape, bool(_FRAME.search(f"{tag} {classes}")), itemprop, is_crossed)
 
 
 def _is_opaque(node: LexborNode, tag: str) -> bool:
@@ -230,13 +225,13 @@ def _is_opaque(node: LexborNode, tag: str) -> bool:
     return tag != "p" or (last is not None and last.is_text_node and len(node.text(strip=True)) > 8 * PROSE)
 
 
-def _is_folded(kind: _Kind, before: list[Box]) -> bool:
+def _is_folded(markup: Markup, before: list[Box]) -> bool:
     """Whether a hidden element goes on with a series of cards, as those behind "show more" do."""
-    return len(before) > 1 and all(box.name == kind.name and box.fields > 1 for box in before[-2:])
+    return len(before) > 1 and all(box.name == markup.name and box.fields > 1 for box in before[-2:])
 
 
-def _is_frame(node: LexborNode, kind: _Kind, attributes: Attributes) -> bool:
-    if not (kind.is_frame or _FRAME.search(attributes["id"] or "")):
+def _is_frame(node: LexborNode, markup: Markup, attributes: Attributes) -> bool:
+    if not (markup.is_frame or _FRAME.search(attributes["id"] or "")):
         return False
     # Themes also put such names around the content, as in `has-header`.
     return len(node.css("a")) > _MANY_LINKS and node.css_first("main,article,h1,[role=main]") is None

@@ -68,7 +68,11 @@ class PieceReader:
         return pieces[:MAX_PIECES]
 
     def _pieces(self, box: Box, path: tuple[Box, ...], link: str | None) -> Iterator[Piece]:
-        path, link = (*path, box), self._link(box, link)
+        while True:
+            path, link = (*path, box), self._link(box, link) if box.tag == "a" else link
+            if len(box.kids) != 1 or box.kids[0].tag == TEXT:
+                break
+            box = box.kids[0]
         if not box.kids:
             rating = rating_of(box.attributes)
             yield from [Piece(Row(" ".join(rating.split())), path)] if rating else self._whole(box, path, link)
@@ -107,6 +111,8 @@ class PieceReader:
     def _apart(self, box: Box, path: tuple[Box, ...]) -> list[bool]:
         """Which children are fields of their own. The others are words of the text around them."""
         kids, text_of = box.kids, self._outline.text_of
+        if all(kid.tag in BLOCK_TAGS for kid in kids):
+            return [True] * len(kids)
         own = sum(kid.size for kid in kids if kid.tag == TEXT and _WORD.search(text_of(kid, 8)))
         in_title = any(outer.tag in HEADING_TAGS for outer in path)
         is_prose = own > PROSE or (box.tag == "p" and any(kid.size > PROSE and not kid.classes for kid in kids))

@@ -35,8 +35,10 @@ class Group:
     heading: Box | None = None
     inside: Group | None = field(default=None, repr=False)
     """The group whose cards this one is the like parts of."""
-    overlaps: list[Group] = field(default_factory=list, repr=False)
-    """The groups that have one of its cards inside theirs, or the other way round."""
+    around: list[Group] = field(default_factory=list, repr=False)
+    """The groups that have one of its cards inside theirs."""
+    holds: int = 0
+    """How many groups stand in some of its cards only, as they do in a page's sections."""
 
     @property
     def size(self) -> int:
@@ -167,40 +169,34 @@ def _is_aside(heading: Box | None, outline: Outline) -> bool:
 
 def _without_nested(groups: list[Group], outline: Outline) -> list[Group]:
     """Of a group inside another's cards, either the outer is a grid's rows, or the inner is a card's parts."""
-    owners = {card: group for group in groups for card in group.cards if card.tag != RUN}
-    in_runs: dict[Box, list[tuple[Box, Group]]] = defaultdict(list)
-    for group in groups:
-        for run in group.cards if group.cards[0].tag == RUN else ():
-            for kid in run.kids:
-                in_runs[kid].append((run, group))
     sizes = {group: group.size for group in groups}
     dropped: set[Group] = set()
-    for inner in groups:
-        for outer, held in _holders(inner, owners, in_runs).items():
-            inner.overlaps.append(outer)
-            outer.overlaps.append(inner)
-            if len(inner.cards) > len(outer.cards) and _fills(inner, held.total() / sizes[outer], outline):
-                dropped.add(outer)
-            elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * held.total() > sizes[inner]:
-                inner.inside = inner.inside or outer
+    for (inner, outer), held in _nestings(groups).items():
+        inner.around.append(outer)
+        if len(inner.cards) > len(outer.cards) and _fills(inner, held.total() / sizes[outer], outline):
+            dropped.add(outer)
+        elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * held.total() > sizes[inner]:
+            inner.inside = outer
+        else:
+            outer.holds += 1
+    for group in groups:
+        group.inside = None if group.inside in dropped else group.inside
     return [group for group in groups if group not in dropped]
 
 
-def _holders(
-    inner: Group, owners: dict[Box, Group], in_runs: dict[Box, list[tuple[Box, Group]]]
-) -> dict[Group, Counter[Box]]:
-    """The groups around this one, and how much of its text each of their cards holds."""
-    held: dict[Group, Counter[Box]] = defaultdict(Counter)
-    for card in inner.cards:
-        box: Box | None = card.kids[0] if card.tag == RUN else card
-        while box is not None:
-            if box is not card and box in owners and box.size >= card.size:
-                held[owners[box]][box] += card.size
-            for run, group in in_runs.get(box, ()):
-                if run.size > card.size:
-                    held[group][run] += card.size
-            box = box.parent
-    held.pop(inner, None)
+def _nestings(groups: list[Group]) -> dict[tuple[Group, Group], Counter[Box]]:
+    """For each group and each group around it, how much of its text each of the outer cards holds."""
+    held: dict[tuple[Group, Group], Counter[Box]] = defaultdict(Counter)
+    cards = [(card, group) for group in groups for card in group.cards]
+    # A row that holds one card has the same text as that card, and more kinds of element.
+    cards.sort(key=lambda pair: (pair[0].start, -pair[0].end, -pair[0].shape.bit_count(), len(pair[1].cards)))
+    open_cards: list[tuple[Box, Group]] = []
+    for card, group in cards:
+        open_cards = [pair for pair in open_cards[-_RECENT:] if pair[0].end > card.start]
+        for outer_card, outer in open_cards:
+            if outer is not group:
+                held[group, outer][outer_card] += card.size
+        open_cards.append((card, group))
     return held
 
 

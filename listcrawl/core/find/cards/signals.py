@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from math import log
 from statistics import median
+
+from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
 from listcrawl.core.find.cards.kinds import PRICE, has_date
@@ -15,6 +18,7 @@ from listcrawl.core.find.cards.table import are_sections
 _SAMPLE = 6
 _LEVELS = 8
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_CONTROLS = "input:not([type=hidden],[type=submit],[type=number]),textarea"
 _NUMBER = re.compile(r"\d+")
 _RANKING = re.compile(r"\b(?:[Bb]est|[Tt]op|[Aa]lternatives|[Mm]elhores|[Mm]ejores|[Bb]esten|[Mm]eilleur)")
 _VOCABULARY = {
@@ -79,12 +83,11 @@ def _of_cards(sample: list[Box], group: Group) -> dict[str, float]:
         "li": first.tag == "li",
         "article": first.tag == "article",
         "inline": first.tag in ("span", "p"),
+        "controls": first.tag != RUN and first.node.css_first(_CONTROLS) is not None,
         "classed": bool(first.classes),
-        "parents": len({card.parent for card in group.cards}) / count,
+        "parted": _share(one.end != other.start for one, other in pairwise(group.cards[:40])),
         "sections": are_sections(group.cards),
-        "holds groups": log(
-            1 + sum(other.cards[0].size < sizes[0] and other.inside is None for other in group.overlaps[:9])
-        ),
+        "holds groups": log(1 + min(group.holds, 9)),
         "inside": group.inside is not None,
     }
 
@@ -133,18 +136,19 @@ def _of_place(group: Group, outline: Outline, largest: int, title: Box | None) -
 
 def _of_names(card: Box) -> dict[str, float]:
     """The topics of the tags, classes and ids of the card and its first part, and of the elements around it."""
-    own = _topics_of(card) | (_topics_of(card.kids[0]) if card.kids else frozenset())
+    own = _topics_of(card.node) | (_topics_of(card.kids[0].node) if card.kids else frozenset())
     around: set[str] = set()
-    box, level = card.parent, 0
-    while box is not None and box.parent is not None:
-        around |= _topics_of(box) if level < _LEVELS else _topics_of(box) & {"main"}
-        box, level = box.parent, level + 1
+    node, level = card.node.parent, 0
+    while node is not None and node.tag != "body":
+        around |= _topics_of(node) if level < _LEVELS else {"main"} if node.tag == "main" else set()
+        node, level = node.parent, level + 1
     found = {f"is {topic}": float(topic in own) for topic in ("record", "layout", "control", "blurb", "talk")}
     return found | {f"in {topic}": topic in around or topic in own for topic in _VOCABULARY if topic != "layout"}
 
 
-def _topics_of(box: Box) -> frozenset[str]:
-    return _topics(box.tag, box.classes, box.attributes.get("id"), box.attributes.get("role"))
+def _topics_of(node: LexborNode) -> frozenset[str]:
+    attributes = node.attributes if node.is_element_node else {}
+    return _topics(node.tag, attributes.get("class"), attributes.get("id"), attributes.get("role"))
 
 
 @lru_cache(maxsize=4096)

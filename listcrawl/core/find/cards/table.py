@@ -79,8 +79,7 @@ def _copies(rows: list[tuple[Piece | None, ...]], cards: list[Box]) -> set[int]:
     clones = {n for n, card in enumerate(cards) if _CLONE.search(card.classes)}
     order = sorted(range(len(rows)), key=clones.__contains__)
     copies = {n for n in order if first.setdefault(tuple([piece and piece.row for piece in rows[n]]), n) != n}
-    parted = {n for n in copies if cards[n].parent is not cards[first[tuple([p and p.row for p in rows[n]])]].parent}
-    return copies if 2 * len(copies) == len(rows) or 3 * len(parted) >= len(rows) else copies & clones
+    return copies if 5 * len(copies) >= 2 * len(rows) else copies & clones
 
 
 def are_sections(cards: list[Box]) -> bool:

@@ -28,7 +28,7 @@ class Traits(NamedTuple):
     is_term: bool
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def traits_of(path: tuple[Markup, ...]) -> Traits:
     tags = [step.tag for step in path]
     return Traits(
