@@ -167,7 +167,7 @@ def _fit(one: Spot, other: Spot) -> float:
     mine, theirs = set(one.classes[-1].split()), set(other.classes[-1].split())
     if all(any(word.isalpha() and word.islower() for word in words) for words in (mine - theirs, theirs - mine)):
         return 0.5 * bool(_BADGE.search(one.classes[-1]) and mine & theirs)
-    if one.names == other.names:
+    if one.names == other.names or (one.classes == other.classes and any(one.classes[-2:])):
         return 1 + 1.5 * classes
     shorter, longer = sorted((one.names, other.names), key=len)
     steps = iter(longer)

@@ -21,19 +21,13 @@ Place = tuple[str, ...]
 
 def with_free_text_joined(cards: Cards) -> Cards:
     """The cards with a message or a description as one piece, whatever lines, lists and quotations it has."""
-    holders = [_prose_holders(card) for card in cards]
-    counts = Counter(place for card in holders for place in card)
-    for place, count in sorted(counts.items(), key=lambda item: len(item[0])):
-        if 3 * count < len(cards):
-            continue
-        fields = labelled_pieces(cards)
+    counts = Counter(place for card in cards for place in _prose_holders(card))
+    places = sorted((place for place, count in counts.items() if 3 * count >= len(cards)), key=len)
+    fields = labelled_pieces(cards) | _template_pieces(cards) if places else set()
+    for place in places:
         parts = [_free_text(card, place, fields) for card in cards]
         sizes = [len(part) for part in parts if part]
-        if (
-            sizes
-            and max(sizes) - min(sizes) >= _UNEVEN
-            and sum(len(p.text) for part in parts for p in part) > LONG * len(sizes)
-        ):
+        if sizes and max(sizes) - min(sizes) >= _UNEVEN and sum(map(_length, parts)) > LONG * len(sizes):
             cards = [_with_joined(card, part, len(place)) for card, part in zip(cards, parts, strict=True)]
     return cards
 
@@ -48,34 +42,38 @@ def _depth(piece: Piece) -> int:
     return next((k for k in range(len(path), 0, -1) if path[k - 1].classes and path[k - 1].tag != "p"), 0)
 
 
+def _template_pieces(cards: Cards) -> set[Piece]:
+    """The titles, and the short texts that most cards have in an element with a class, such as dates and bylines."""
+    named = [
+        [piece for piece in card if piece.traits.is_heading or (len(piece.text) <= LONG and _is_named(piece))]
+        for card in cards
+    ]
+    counts = Counter(place for card in named for place in {piece.traits.place for piece in card})
+    return {piece for card in named for piece in card if 3 * counts[piece.traits.place] >= 2 * len(cards)}
+
+
+def _is_named(piece: Piece) -> bool:
+    own = (box for box in piece.path if box.size <= LONG + 30)
+    return any(box.classes or box.tag == "time" for box in own)
+
+
 def _free_text(card: list[Piece], place: Place, fields: set[Piece]) -> list[Piece]:
-    """The pieces at the place; or, if a title or fields are among them, those from long text to long text."""
+    """The pieces at the place; or, if the template's own fields are among them, those from long text to long text."""
     inside = [piece for piece in card if piece.traits.place[: len(place)] == place]
     free = [piece for piece in inside if piece not in fields]
-    if place and len(free) == len(inside) and not any(piece.traits.is_heading for piece in free[:2]):
-        bare = sum(len(piece.text) for piece in free if _depth(piece) == len(place) or _is_quoted(piece))
-        edges = (free[0], free[-1]) if free else ()
-        if 2 * bare > sum(len(piece.text) for piece in free) and all(map(_is_text, edges, [len(place)] * 2)):
-            return free
-    long = [
-        k
-        for k, piece in enumerate(free)
-        if len(piece.text) > LONG and _depth(piece) == len(place) and not piece.traits.is_heading
-    ]
+    bare = [piece for piece in free if _depth(piece) == len(place) or _is_quoted(piece)]
+    if place and len(free) == len(inside) and 2 * _length(bare) > _length(free):
+        return free
+    long = [k for k, piece in enumerate(free) if len(piece.text) > LONG and _depth(piece) == len(place)]
     return free[long[0] : long[-1] + 1] if long else []
+
+
+def _length(pieces: list[Piece]) -> int:
+    return sum(len(piece.text) for piece in pieces)
 
 
 def _is_quoted(piece: Piece) -> bool:
     return any(box.tag in ("blockquote", "pre") or "quote" in box.classes.lower() for box in piece.path)
-
-
-def _is_text(piece: Piece, depth: int) -> bool:
-    """Whether the piece is the writer's own, and not a date or a byline that the template puts beside the text."""
-    return (
-        _is_quoted(piece)
-        or len(piece.text) > LONG
-        or not any(box.classes or box.tag == "time" for box in piece.path[depth:])
-    )
 
 
 def _with_joined(card: list[Piece], part: list[Piece], depth: int) -> list[Piece]:

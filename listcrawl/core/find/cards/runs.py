@@ -9,6 +9,7 @@ from listcrawl.core.find.cards.boxes import BREAK, TEXT, Box, Outline, run_of
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS
 
 NUMBERED = re.compile(r"(?:\w{1,9} )?(?:#|No\. ?)?(\d{1,3})(?: ?[.:)–—-]|(?<=#\d)|(?<=#\d\d)) ?(?!\d)\S")
+_TABLE_TAGS = frozenset({"table", "tbody", "tr"})
 _FEWEST = 3
 _LONGEST_TITLE = 200
 _BOLD_LINE = "h7"
@@ -16,7 +17,7 @@ _BOLD_LINE = "h7"
 
 def find_runs(holder: Box, outline: Outline) -> Iterator[list[Box]]:
     """Each series of runs among the holder's children."""
-    if len(holder.kids) < 2 * _FEWEST or holder.tag in LIST_TAGS:
+    if len(holder.kids) < 2 * _FEWEST or holder.tag in LIST_TAGS or holder.tag in _TABLE_TAGS:
         return
     levels = [_level(kid) for kid in holder.kids]
     found = False

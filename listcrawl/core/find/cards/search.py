@@ -175,7 +175,12 @@ def _without_nested(groups: list[Group], outline: Outline) -> list[Group]:
         inner.around.append(outer)
         if len(inner.cards) > len(outer.cards) and _fills(inner, held.total() / sizes[outer], outline):
             dropped.add(outer)
-        elif len(outer.cards) > 2 and 2 * len(held) >= len(outer.cards) and 2 * held.total() > sizes[inner]:
+        elif (
+            len(outer.cards) > 2
+            and 2 * len(held) >= len(outer.cards)
+            and 2 * held.total() > sizes[inner]
+            and not _are_shelves(outer, inner)
+        ):
             inner.inside = outer
         else:
             outer.holds += 1
@@ -198,6 +203,16 @@ def _nestings(groups: list[Group]) -> dict[tuple[Group, Group], Counter[Box]]:
                 held[group, outer][outer_card] += card.size
         open_cards.append((card, group))
     return held
+
+
+def _are_shelves(outer: Group, inner: Group) -> bool:
+    """Whether a few sections each show many cards with pictures, beside prose of their own."""
+    cards = inner.cards
+    return (
+        len(outer.cards) < 8
+        and len(cards) >= 4 * len(outer.cards)
+        and all(card.images and card.linked for card in cards[:8])
+    )
 
 
 def _fills(inner: Group, share: float, outline: Outline) -> bool:

@@ -19,6 +19,7 @@ _SAMPLE = 6
 _LEVELS = 8
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _CONTROLS = "input:not([type=hidden],[type=submit],[type=number]),textarea"
+_COUNTED = re.compile(r"\D{1,40} [(\[]? ?\d[\d,]* ?[)\]]?")
 _NUMBER = re.compile(r"\d+")
 _RANKING = re.compile(r"\b(?:[Bb]est|[Tt]op|[Aa]lternatives|[Mm]elhores|[Mm]ejores|[Bb]esten|[Mm]eilleur)")
 _VOCABULARY = {
@@ -104,6 +105,7 @@ def _of_text(texts: list[str], titles: list[str]) -> dict[str, float]:
     return {
         "priced": _share(PRICE.search(text[:250]) for text in texts),
         "dated": _share(has_date(text) for text in texts),
+        "counted": _share(_COUNTED.fullmatch(text) for text in texts),
         "distinct": len(set(texts)) / len(texts),
         "distinct titles": len(set(titles)) / len(titles),
         "title length": log(median(map(len, titles)) + 1),

@@ -39,7 +39,7 @@ def traits_of(path: tuple[Markup, ...]) -> Traits:
         is_heading=not HEADING_TAGS.isdisjoint(tags),
         is_button=any(step.tag == "button" or _BUTTON.search(step.classes) for step in path[-2:]),
         is_control=not {"a", "label", "button"}.isdisjoint(tags[-3:]),
-        is_term="dt" in tags[-2:] or "th" in tags[-2:],
+        is_term=("dt" in tags[-2:] or "th" in tags[-2:]) and "a" not in tags[-2:],
     )
 
 
