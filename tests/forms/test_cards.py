@@ -331,4 +331,4 @@ FURNITURE = {
 
 @pytest.mark.parametrize("name", FURNITURE)
 def test_furniture_and_layout_give_no_table(name):
-    assert read_lists(page(f"{PROSE * 3}<div>{FURNITURE[name]}</div>", "The valley")) == []
+    assert read_lists(page(f"{PROSE * 3}<div>{FURNITURE[name]}</div>", "The valley"), forms="cards") == []

@@ -37,7 +37,6 @@ class Example(NamedTuple):
     label: str
     is_right: bool
     fold: int | None
-    source: str
 
 
 def load_examples() -> list[Example]:
@@ -63,7 +62,7 @@ def _labelled() -> Iterator[Example]:
         for group, found, outline in _groups(tree):
             if label := next((label for label in known if _is_group(label, group, elements[label["at"]].mem_id)), None):
                 table = table_signals(0, read_table(group.cards, outline, None))
-                yield Example(found, table, label["label"], not label.get("flawed"), int(key, 16) % UNREAD_FOLD, "web")
+                yield Example(found, table, label["label"], not label.get("flawed"), int(key, 16) % UNREAD_FOLD)
 
 
 def _is_group(label: dict[str, Any], group: Group, element: int) -> bool:
@@ -79,7 +78,7 @@ def _from_whole_pages() -> Iterator[Example]:
             body = gzip.decompress((SHARED / "whole/pages" / page["page"]).read_bytes())
             for group, found, outline in _groups(parse_html(Page(body, page["page"]))):
                 table = read_table(group.cards, outline, None)
-                yield Example(found, table_signals(0, table), *_verdict(table, page["tables"]), page["fold"], "whole")
+                yield Example(found, table_signals(0, table), *_verdict(table, page["tables"]), page["fold"])
 
 
 def _verdict(table: CardTable, wanted: list[dict[str, Any]]) -> tuple[str, bool]:
@@ -103,8 +102,6 @@ def _letters(text: str) -> str:
 
 
 def _invented() -> Iterator[Example]:
-    for html in invented_pages(150):
-        for group, found, outline in _groups(LexborHTMLParser(html)):
-            yield Example(
-                found, table_signals(0, read_table(group.cards, outline, None)), "wanted", True, None, "invented"
-            )
+    for html, label in invented_pages(400):
+        for _, found, _ in _groups(LexborHTMLParser(html)):
+            yield Example(found, [], label, True, None)

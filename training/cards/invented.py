@@ -1,49 +1,81 @@
-"""Small plain pages of cards. Captured pages are all large, and would teach that a few short cards are never wanted."""
+"""Plain pages with one group each. Captured pages are mostly articles, and hold few short or small sets of records."""
 
 from collections.abc import Iterator
 from random import Random
 
 _WORDS = ("amber", "birch", "copper", "delta", "ember", "fjord", "granite", "harbour", "iris", "juniper", "kelp")
-_NAMES = ("card", "item", "col-md-4", "flex gap-2", "css-x7k2q", "product", "row", "entry", "tile", "person", "")
+_CARD_CLASSES = ("card", "item", "col-md-4", "flex gap-2", "css-x7k2q", "product", "row", "entry", "tile", "person", "")
+_ASIDES = ("Related posts", "You may also like", "Popular now", "Read next")
 
 
-def invented_pages(count: int) -> Iterator[str]:
-    """Pages that each hold one group of cards, which is wanted."""
-    return (_page(Random(seed)) for seed in range(count))
+def invented_pages(count: int) -> Iterator[tuple[str, str]]:
+    """Each page, and the label of its group."""
+    for seed in range(count):
+        writer = _Writer(seed)
+        yield (writer.page(writer.furniture()), "junk") if seed % 4 == 0 else (writer.page(writer.cards()), "wanted")
 
 
-def _page(random: Random) -> str:
-    def words(least: int, most: int) -> str:
-        return " ".join(random.choices(_WORDS, k=random.randint(least, most))).capitalize()
+class _Writer(Random):
+    def page(self, group: str) -> str:
+        main = self.choice(("main", "div"))
+        title = self.choice(("", f"<h1>{self.words(1, 4)}</h1>", f"<h1>{self.words(1, 4)}</h1>"))
+        before, after = (self.prose(self.choice((0, 0, 0, 1, 2, 4))) for _ in range(2))
+        heading = self.choice(("", f"<h2>{self.words(1, 2)}</h2>"))
+        return f"<{main}>{title}{before}{heading}{group}{after}</{main}>"
 
-    values = (
-        lambda: f"${random.randint(3, 400)}.00",
-        lambda: f"{random.randint(1, 28)} May 2024",
-        lambda: words(1, 3),
-        lambda: words(1, 2),
-        lambda: words(8, 30) + ".",
-        lambda: f"Code: {random.randint(100, 999)}",
-    )
-    fields = [
-        (random.choice(("p", "div", "span")), random.choice((name, name, "")), value)
-        for name, value in zip(
-            ("meta", "note", "text", "info"), random.sample(values, random.randint(2, 4)), strict=False
-        )
-    ]
-    tag, name = random.choice(("div", "div", "div", "li", "article", "")), random.choice(_NAMES)
-    title = random.choice(("h2", "h3", "h4", "div") if tag else ("h3",))
-    link, picture = random.choice(('<a href="/a">{}</a>', "{}")), random.choice(('<img src="a.jpg">', "")) * bool(tag)
-
-    def card() -> str:
-        parts = [
-            f'<{part if tag else "p"} class="{classes}">{value()}</{part if tag else "p"}>'
-            for part, classes, value in fields
+    def cards(self, count: int | None = None) -> str:
+        """Cards of one random template. With no tag, a card is a heading and the paragraphs after it."""
+        tag, name = self.choice(("div", "div", "div", "li", "article", "")), self.choice(_CARD_CLASSES)
+        title = self.choice(("h2", "h3", "h4", "div") if tag else ("h3",))
+        link, picture = self.choice(('<a href="/a">{}</a>', "{}")), self.choice(('<img src="a.jpg">', "")) * bool(tag)
+        fields = [
+            (self.choice(("p", "div", "span")) if tag else "p", self.choice((f"field{'s' * kind}", "")), kind)
+            for kind in self.sample(range(8), self.choice((1, 2, 2, 2, 3, 4)))
         ]
-        inner = f'{picture}<{title} class="title">{link.format(words(2, 5))}</{title}>{"".join(parts)}'
-        return f'<{tag} class="{name}">{inner}</{tag}>' if tag else inner
+        longest = self.choice((2, 5))
+        missing = self.choice((0, 0.3))
 
-    cards = "".join(card() for _ in range(random.choice((3, 3, 3, 4, 4, 5, 6, 8, 12))))
-    holder, main = "ul" if tag == "li" else "div", random.choice(("main", "div"))
-    heading = random.choice(("", f"<h1>{words(1, 4)}</h1>", f"<h1>{words(1, 4)}</h1><h2>{words(1, 2)}</h2>"))
-    before, after = ("".join(f"<p>{words(6, 30)}.</p>" for _ in range(random.choice((0, 0, 1, 3)))) for _ in range(2))
-    return f"<{main}>{heading}{before}<{holder}>{cards}</{holder}>{after}</{main}>"
+        def card() -> str:
+            shown = [field for k, field in enumerate(fields) if k == 0 or self.random() >= missing]
+            parts = "".join(f'<{part} class="{classes}">{self.value(kind)}</{part}>' for part, classes, kind in shown)
+            inner = f'{picture}<{title} class="title">{link.format(self.words(2, longest))}</{title}>{parts}'
+            return f'<{tag} class="{name}">{inner}</{tag}>' if tag else inner
+
+        holder = "ul" if tag == "li" else "div"
+        count = count or self.choice((3, 3, 3, 4, 4, 5, 6, 8, 12, 24))
+        return f"<{holder}>{''.join(card() for _ in range(count))}</{holder}>"
+
+    def furniture(self) -> str:
+        def some(template: str) -> str:
+            parts = range(self.randint(3, 6))
+            return "".join(template.format(self.words(1, 2), self.words(1, 3), self.randint(1, 99)) for _ in parts)
+
+        sections = "".join(f"<h2>{self.words(1, 3)}</h2>{self.prose(self.randint(1, 3))}" for _ in range(4))
+        return self.choice(
+            (
+                f"<form>{some('<div><label>{}</label><input><p>{}</p></div>')}</form>",
+                some('<div><h4>{0}</h4><ul><li><a href="/">{1}</a></li><li><a href="/">{0}</a></li></ul></div>'),
+                some('<a class="x" href="/"><span>{0}</span> <span>({2})</span></a>'),
+                f"{self.prose(3)}<h2>{self.choice(_ASIDES)}</h2>{self.cards(self.randint(3, 4))}",
+                sections,
+            )
+        )
+
+    def value(self, kind: int) -> str:
+        number = self.randint(1, 28)
+        texts = (
+            self.words(1, 3),
+            self.words(1, 2),
+            self.words(1, 2),
+            f"{self.words(1, 1)}@a.example",
+            self.words(5, 30) + ".",
+        )
+        return (f"${number * 7}.00", f"{number} May 2024", f"Code: {number}", *texts)[kind]
+
+    def prose(self, paragraphs: int) -> str:
+        return "".join(
+            f"<p>{self.words(10, 30)}. {self.words(10, 30)}. {self.words(5, 20)}.</p>" for _ in range(paragraphs)
+        )
+
+    def words(self, least: int, most: int) -> str:
+        return " ".join(self.choices(_WORDS, k=self.randint(least, most))).capitalize()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["CardGroup", "CardTable", "card_groups", "find_cards", "read_cards"]
 
-WANTED = 0.45
+WANTED = 0.5
 # A wiki's markup writes records as lists and tables. Its repeated boxes are navigation and picture galleries.
 _WIKI_ARTICLE = ".mw-parser-output,#mw-content-text,.mw-headline"
 _CONTAINERS = "[class],div,article,section,figure"

@@ -1,7 +1,7 @@
 """Two small learned models: whether a reader wants a group as a table, and whether that table is also right."""
 
 from functools import cache
-from math import exp, log
+from math import exp, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,12 @@ def odds_wanted(signals: list[list[float]], weights: Weights) -> list[float]:
 
 
 def table_signals(odds: float, table: CardTable) -> list[float]:
-    """A table that is aligned wrongly has many columns, and many of its cells are empty."""
-    rows = [spans for spans, row in zip(table.fields, table.rows, strict=True) if row.text]
-    cells = sum(span is not None for spans in rows for span in spans)
-    width = max(len(table.hints), 1)
-    return [1, odds, cells / (width * len(rows) or 1), log(width), len(rows) / len(table.rows)]
+    """A table that is aligned wrongly has much of its text in columns that are mostly empty. Badges have little."""
+    count = sum(bool(row.text) for row in table.rows)
+    columns = [[end - start for start, end in filter(None, spans)] for spans in zip(*table.fields, strict=True)]
+    sparse = [lengths for lengths in columns if 2 * len(lengths) < count]
+    stray_text = sum(map(sum, sparse)) / (sum(map(sum, columns)) or 1)
+    return [1, odds, sqrt(stray_text), log(1 + sum(max(lengths) > 40 for lengths in sparse)), count / len(table.rows)]
 
 
 def confidence(odds: float, table: CardTable, weights: Weights) -> float:

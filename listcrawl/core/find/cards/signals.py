@@ -46,12 +46,27 @@ def signals(groups: list[Group], outline: Outline) -> Iterator[dict[str, float]]
     for group in groups:
         cards = group.cards
         sample = cards[:: len(cards) // _SAMPLE + 1] if len(cards) > _SAMPLE else cards
-        yield {
+        found = {
             **_of_cards(sample, group),
             **_of_text([outline.text_of(card, 300) for card in sample], [_title(card, outline) for card in sample]),
             **_of_place(group, outline, largest, title),
             **_of_names(cards[len(cards) // 2]),
         }
+        yield found | _together(found)
+
+
+def _together(found: dict[str, float]) -> dict[str, float]:
+    """What a network this small would not find for itself in so few examples."""
+    many = max(found["count"] - log(5), 0) * found["distinct"] * (not found["inside"])
+    main = many * min(2 * found["page share"], 1)
+    return {
+        "main listing": main * (not found["run"]),
+        "main teasers": main * found["linked"] * max(found["titled"], found["pictured"]) * (not found["sections"]),
+        "main goods": main * found["priced"] * found["pictured"],
+        "main ranking": found["numbered"] * min(2 * found["page share"], 1),
+        "article parts": found["sections"] * (1 - found["numbered"]),
+        "bare pairs": (found["fields"] < log(2.5)) * (found["size"] < log(40)) * (1 - found["pictured"]),
+    }
 
 
 def _share(truths: Iterator[object]) -> float:
