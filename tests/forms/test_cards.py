@@ -1,5 +1,8 @@
 """Ordinary pages of cards come out exactly right, and a page's furniture does not come out."""
 
+# A card's markup reads best unbroken.
+# ruff: noqa: E501
+
 import pytest
 
 from listcrawl import read_lists
@@ -149,6 +152,17 @@ CARDS = {
         '<span><i class="fa fa-clock"></i> {4}</span></div></div>',
     ),
     "jobs in a line": (JOBS, '<div class="job"><h3>{0}</h3><p>{1}[[ · {2}]][[ · {3}]] · {4}</p></div>'),
+    "jobs by label in one line": (
+        JOBS,
+        "<div><h3>{0}</h3><p><b>Company:</b> {1} [[<b>Location:</b> {2} ]][[<b>Salary:</b> {3} ]]<b>Hours:</b> {4}</p></div>",
+    ),
+    "jobs by label between bars": (JOBS, "<div><h3>{0}</h3><p>Company: {1}[[ | Town: {2}]][[ | Pay: {3}]] | Hours: {4}</p></div>"),
+    "jobs in small tables": (
+        JOBS,
+        '<div class="job"><h3>{0}</h3><table><tr><th>Company</th><td>{1}</td></tr>[[<tr><th>Town</th><td>{2}</td></tr>]]'
+        "[[<tr><th>Pay</th><td>{3}</td></tr>]]<tr><th>Hours</th><td>{4}</td></tr></table></div>",
+    ),
+    "price in the title": (PRODUCTS, '<div class="dish"><h4>{0} <span class="float-end">{1}</span></h4><p>{2}</p></div>'),
     "staff": (
         STAFF,
         '<div class="member"><img src="a.jpg" alt="{0}"><h4>{0}</h4>[[<p>{1}</p>]][[<p><a href="mailto:{2}">{2}</a></p>]]'
@@ -199,7 +213,10 @@ def test_cards_are_found_inside_an_article(name):
 
 def test_highlighted_terms_stay_in_their_text():
     template = '<div class="result"><h3><a href="/r">{0}</a></h3><cite>{1}</cite><div class="snippet">{2}</div></div>'
-    marked = [[title.replace("otter", "<b>otter</b>"), url, text.replace("otter", "<em>otter</em>")] for title, url, text in RESULTS]
+    marked = [
+        [title.replace("otter", "<b>otter</b>"), url, text.replace("otter", "<em>otter</em>")]
+        for title, url, text in RESULTS
+    ]
     assert only_table(page(fill(template, marked))).rows == RESULTS
 
 
@@ -213,7 +230,9 @@ def test_a_grid_in_rows_is_one_table(per_row):
 def test_cards_under_subheadings_are_one_table_with_the_heading_as_a_cell():
     template = '<div class="person"><h3>{0}</h3>[[<p class="role">{1}</p>]][[<p class="mail">{2}</p>]]</div>'
     body = f"<h2>Leeds</h2><div>{fill(template, STAFF[:2])}</div><h2>York</h2><div>{fill(template, STAFF[2:])}</div>"
-    assert only_table(page(body)).rows == [[city, *row] for city, row in zip(["Leeds"] * 2 + ["York"] * 2, STAFF, strict=True)]
+    assert only_table(page(body)).rows == [
+        [city, *row] for city, row in zip(["Leeds"] * 2 + ["York"] * 2, STAFF, strict=True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +260,11 @@ def test_a_date_in_parts_is_one_cell():
 
 def test_a_sale_price_in_another_element_joins_the_usual_price():
     def card(_, name, old, price):
-        prices = f'<s class="was">{old}</s> <strong class="now">{price}</strong>' if old else f'<span class="usual">{price}</span>'
+        prices = (
+            f'<s class="was">{old}</s> <strong class="now">{price}</strong>'
+            if old
+            else f'<span class="usual">{price}</span>'
+        )
         return f'<div class="product"><h3>{name}</h3><div>{prices}</div></div>'
 
     assert only_table(page("".join(card(*row) for row in SALE))).rows == [row[1:] for row in SALE]
@@ -250,10 +273,23 @@ def test_a_sale_price_in_another_element_joins_the_usual_price():
 def test_tags_and_paragraphs_are_one_cell_however_many():
     def card(name, tags, paragraphs):
         links = "".join(f'<li><a href="/t">{tag}</a></li>' for tag in tags)
-        return f'<article><h2>{name}</h2><ul>{links}</ul><div>{"".join(f"<p>{text}</p>" for text in paragraphs)}</div></article>'
+        return f"<article><h2>{name}</h2><ul>{links}</ul><div>{''.join(f'<p>{text}</p>' for text in paragraphs)}</div></article>"
 
-    rows = [("Walls", ["stone"], ["One."]), ("Rivers", ["water", "flood", "fish"], ["Two.", "Three."]), ("Frost", ["ice", "beans"], ["Four."])]
-    assert only_table(page("".join(card(*row) for row in rows))).rows == [[name, ", ".join(tags), " ".join(text)] for name, tags, text in rows]
+    rows = [
+        ("Walls", ["stone"], ["It takes two stones on one, and one on two."]),
+        ("Rivers", ["water", "flood", "fish"], ["The water rose all night.", "By noon it had gone."]),
+        ("Frost", ["ice", "beans"], ["Cover the beans, and wait a week."]),
+    ]
+    assert only_table(page("".join(card(*row) for row in rows))).rows == [
+        [name, ", ".join(tags), " ".join(text)] for name, tags, text in rows
+    ]
+
+
+def test_the_header_of_a_table_of_boxes_labels_its_columns():
+    template = '<div class="tr"><div class="td">{0}</div><div class="td">{1}</div><div class="td">{2}</div></div>'
+    table = only_table(page(fill(template, [["Item", "Cost", "Note"], *PRODUCTS])))
+    assert table.rows == PRODUCTS
+    assert [hint.label for hint in table.candidate.hints] == ["Item", "Cost", "Note"]
 
 
 def test_a_price_that_all_cards_share_is_still_data():
@@ -262,7 +298,9 @@ def test_a_price_that_all_cards_share_is_still_data():
 
 
 def test_a_rating_shown_as_stars_is_a_cell():
-    template = '<div class="item"><h3>{0}</h3><div class="stars" role="img" aria-label="{1}"><i></i></div><b>{2}</b></div>'
+    template = (
+        '<div class="item"><h3>{0}</h3><div class="stars" role="img" aria-label="{1}"><i></i></div><b>{2}</b></div>'
+    )
     rows = [[name, f"{stars} out of 5 stars", price] for stars, (name, price, _) in enumerate(PRODUCTS, 3)]
     assert only_table(page(fill(template, rows))).rows == rows
 
@@ -308,10 +346,17 @@ def test_cards_behind_show_more_are_rows():
 
 
 def test_a_numbered_article_gives_its_titles_and_paragraphs():
-    lead, more = "{0} is the one that we reached for most often, in all weathers and on every kind of road.", "It lasted well."
+    lead, more = (
+        "{0} is the one that we reached for most often, in all weathers and on every kind of road.",
+        "It lasted well.",
+    )
     names = ["Alder Tourer", "Birch Racer", "Cedar Folder", "Damson Cargo", "Elm Roadster"]
-    sections = (f"<h2>{k}. {name}</h2><p>{lead.format(name)}</p>" + f"<p>{more * 20}</p>" * k for k, name in enumerate(names, 1))
-    table = only_table(page(f"<p>We rode them all.</p>{''.join(sections)}<h2>Verdict</h2><p>Ride.</p>", "The 5 best bicycles"))
+    sections = (
+        f"<h2>{k}. {name}</h2><p>{lead.format(name)}</p>" + f"<p>{more * 20}</p>" * k for k, name in enumerate(names, 1)
+    )
+    table = only_table(
+        page(f"<p>We rode them all.</p>{''.join(sections)}<h2>Verdict</h2><p>Ride.</p>", "The 5 best bicycles")
+    )
     assert [row[:2] for row in table.rows] == [[f"{k}. {name}", lead.format(name)] for k, name in enumerate(names, 1)]
 
 

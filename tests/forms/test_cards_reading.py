@@ -10,12 +10,14 @@ from listcrawl.core.find.cards.signals import signals
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.models import load_arrays
 
-CARD = '<div class="job"><h3><a href="/j">{}</a></h3><p class="where">{}</p><p><b>Pay:</b> {}</p><p>Nice people</p></div>'
+CARD = '<div class="job"><h3><a href="/j">{}</a></h3><p class="where">{}</p><p><b>Pay:</b> {}</p><p>Apt</p></div>'
 JOBS = [("Gardener", "Kendal", "£20"), ("Porter", "Leeds", "£14"), ("Binder", "York", "£17")]
 
 
 def cells(table):
-    return [[span and row.text[slice(*span)] for span in spans] for row, spans in zip(table.rows, table.fields, strict=True)]
+    return [
+        [span and row.text[slice(*span)] for span in spans] for row, spans in zip(table.rows, table.fields, strict=True)
+    ]
 
 
 def elements(html, selector="body > *"):
@@ -25,7 +27,7 @@ def elements(html, selector="body > *"):
 def test_one_card_has_the_places_that_many_have():
     one = read_cards(elements(CARD.format(*JOBS[0])), keep_constant=True)
     many = read_cards(elements("".join(CARD.format(*job) for job in JOBS)), keep_constant=True)
-    assert cells(one) == [["Gardener", "Kendal", "£20", "Nice people"]]
+    assert cells(one) == [["Gardener", "Kendal", "£20", "Apt"]]
     assert one.places == many.places == ("h3 > a", "p.where", "p @Pay", "p")
 
 
@@ -60,16 +62,47 @@ def test_deep_nesting_loses_no_text():
 @given(st.lists(st.lists(st.booleans(), min_size=5, max_size=5), min_size=2, max_size=7))
 def test_no_value_lands_in_another_fields_column(present):
     fields = ["maker", "town", "colour", "shape", "finish"]
-    cards = [[(name, f"{name} {'x' * (k + 1)}") for name, has in zip(fields, row, strict=True) if has] for k, row in enumerate(present)]
-    html = "".join("<div>" + "".join(f'<p class="text {name}">{text}</p>' for name, text in card) + "</div>" for card in cards)
+    cards = [
+        [(name, f"{name} {'x' * (k + 1)}") for name, has in zip(fields, row, strict=True) if has]
+        for k, row in enumerate(present)
+    ]
+    html = "".join(
+        "<div>" + "".join(f'<p class="text {name}">{text}</p>' for name, text in card) + "</div>" for card in cards
+    )
     rows = cells(read_cards(elements(html), keep_constant=True))
     assert [sorted(filter(None, row)) for row in rows] == [sorted(text for _, text in card) for card in cards]
     names = [{cell.split()[0] for cell in column if cell} for column in zip(*rows, strict=True)]
     assert sorted(map(sorted, names)) == sorted([name] for name in {name for card in cards for name, _ in card})
 
 
-SOUP = ["<div>", "</div>", '<div class="a">', "<h3>", "</h3>", "<p>", "<li>", "<br>", "<b>", "</b>", '<a href="/">', "</a>"]
-SOUP += ["<del>", "<sup>", "<dt>", "<img alt='4 stars'>", "Price:", " $", "12", " · ", "By ", "1. One", "\u200b", "word "]
+SOUP = [
+    "<div>",
+    "</div>",
+    '<div class="a">',
+    "<h3>",
+    "</h3>",
+    "<p>",
+    "<li>",
+    "<br>",
+    "<b>",
+    "</b>",
+    '<a href="/">',
+    "</a>",
+]
+SOUP += [
+    "<del>",
+    "<sup>",
+    "<dt>",
+    "<img alt='4 stars'>",
+    "Price:",
+    " $",
+    "12",
+    " · ",
+    "By ",
+    "1. One",
+    "\u200b",
+    "word ",
+]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

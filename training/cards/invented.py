@@ -25,9 +25,12 @@ class _Writer(Random):
 
     def cards(self, count: int | None = None) -> str:
         """Cards of one random template. With no tag, a card is a heading and the paragraphs after it."""
-        tag, name = self.choice(("div", "div", "div", "li", "article", "")), self.choice(_CARD_CLASSES)
+        tag, name = self.choice(("div", "div", "div", "li", "article", "a", "")), self.choice(_CARD_CLASSES)
         title = self.choice(("h2", "h3", "h4", "div") if tag else ("h3",))
-        link, picture = self.choice(('<a href="/a">{}</a>', "{}")), self.choice(('<img src="a.jpg">', "")) * bool(tag)
+        link, picture = (
+            self.choice(('<a href="/a">{}</a>', "{}")[tag == "a" :]),
+            self.choice(('<img src="a.jpg">', "")) * bool(tag),
+        )
         fields = [
             (self.choice(("p", "div", "span")) if tag else "p", self.choice((f"field{'s' * kind}", "")), kind)
             for kind in self.sample(range(8), self.choice((1, 2, 2, 2, 3, 4)))

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from listcrawl.core.models.vectors import Floats
 
 _Judged = list[tuple[CandidateList, Reason | None]]
-_LEAST_LIKELY_CARDS = 0.3
 _LEAST_LIKELY_LINKS = 0.35
 _FEWEST_LINES = 3
 
@@ -78,7 +77,7 @@ def _place_fault(candidate: CandidateList, options: Options) -> Reason | None:
 
 def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | None) -> Reason | None:
     if candidate.form == "cards":
-        return "not_records" if (candidate.confidence or 1) < _LEAST_LIKELY_CARDS else None
+        return None
     if candidate.form != "list" and len(candidate.rows) < _FEWEST_LINES and options.min_rows > 1:
         return "too_few_rows"
     own = to_segment(candidate)

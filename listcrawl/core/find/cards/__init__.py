@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -54,10 +54,15 @@ def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = 
         return
     from listcrawl.core.find.cards.judge import probability
 
-    likely = [one for one in groups if probability(one.odds) >= least]
-    for one in _without_overlaps(likely) if least else likely:
+    reads = {one.group: cache(partial(_read, one, layout, weights)) for one in groups if probability(one.odds) >= least}
+
+    def is_table(one: CardGroup) -> bool:
+        return bool(layout.places.of(one.group.cards[0].node.parent).furniture) or _has_records(reads[one.group]())
+
+    likely = [one for one in groups if one.group in reads]
+    for one in _best(likely, is_table) if least else likely:
         elements = one.elements
-        yield Block(elements[0], _last_element(one.group.cards[-1]), elements, partial(_read, one, layout, weights))
+        yield Block(elements[0], _last_element(one.group.cards[-1]), elements, reads[one.group])
 
 
 def card_groups(layout: Layout, weights: Weights | None = None) -> list[CardGroup]:
@@ -96,15 +101,21 @@ def _read(one: CardGroup, layout: Layout, weights: Weights | None) -> Reading:
     return Reading(table.rows, table.fields, table.hints, confidence(one.odds, table, weights or released()))
 
 
-def _without_overlaps(groups: list[CardGroup]) -> list[CardGroup]:
+def _has_records(reading: Reading) -> bool:
+    """Whether most cards turn out to have several fields."""
+    counts = [len(spans) - spans.count(None) for spans in reading.fields]
+    return 2 <= sum(count > 1 for count in counts) >= 0.6 * sum(map(bool, counts))
+
+
+def _best(groups: list[CardGroup], is_table: Callable[[CardGroup], bool]) -> list[CardGroup]:
     """Of two groups that share text, the likelier stays; but cards outrank their own parts."""
-    present = {one.group for one in groups}
     kept: set[Group] = set()
     beaten: set[Group] = set()
-    for group, _, _ in sorted(groups, key=lambda one: -one.odds):
-        if group not in beaten and group.inside not in present and kept.isdisjoint(group.around):
-            kept.add(group)
-            beaten.update(group.around)
+    present = {one.group for one in groups}
+    for one in sorted(groups, key=lambda one: (one.group.inside in present, -one.odds)):
+        if one.group not in beaten and kept.isdisjoint(one.group.around) and is_table(one):
+            kept.add(one.group)
+            beaten.update(one.group.around)
     return [one for one in groups if one.group in kept]
 
 

@@ -18,7 +18,7 @@ PROSE = 40
 
 _MAX_DEPTH = 120
 _SHAPE_BITS = 509
-_MANY_LINKS = 12
+_MANY_LINKS = _MANY_CELLS = 12
 _NO_ATTRIBUTES: Attributes = {}
 _SKIPPED = frozenset({"-comment", "script", "style", "nav", "select", "textarea", "input", "source", "meta", "dialog"})
 _MAYBE_OPAQUE = frozenset({"pre", "code", "math", "table", "p"})
@@ -220,7 +220,7 @@ def _markup(tag: str, classes: str | None = None, itemprop: str | None = None, i
 def _is_opaque(node: LexborNode, tag: str) -> bool:
     """Whether the element is one text whatever is in it: code, a table of data, or a long paragraph."""
     if tag == "table":
-        return len(node.css("th")) > 2
+        return node.css_first("th") is not None and len(node.css("td")) > _MANY_CELLS
     last = node.last_child
     return tag != "p" or (last is not None and last.is_text_node and len(node.text(strip=True)) > 8 * PROSE)
 

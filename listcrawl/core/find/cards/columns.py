@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from listcrawl.core.find.cards.align import Cells
-from listcrawl.core.find.cards.cuts import cut, joined, trimmed
-from listcrawl.core.find.cards.kinds import CURRENCY, QUALIFIER, kind_of
+from listcrawl.core.find.cards.cuts import between_bullets, cut, joined, trimmed
+from listcrawl.core.find.cards.kinds import CURRENCY, QUALIFIER, VALUES, kind_of
 from listcrawl.core.find.cards.pieces import Piece
+from listcrawl.core.model import Row
 
 MAX_COLUMNS = 40
 
-_BULLET = re.compile(r" [·•|∙⋅] ")
 _BYLINE = re.compile(r"(?i:(?:posted|published|written|updated)(?: by| on)?|by|por|von|par) (?=[^a-z])")
 _LIMITS = re.compile(rf"{QUALIFIER}:?|{CURRENCY}|[<>≤≥~+−#]")
 _PER = re.compile(r"[/a-z+]|[A-Z]{3}$|Per |Each")
-_VALUES = ("price", "date", "time", "number")
 
 
 def tidy(columns: list[Cells], keep_constant: bool = False) -> list[Cells]:
@@ -35,41 +34,38 @@ def filled(column: Cells) -> list[Piece]:
 def _split(column: Cells) -> Iterator[Cells]:
     """A line such as `Leeds · Full time` is several fields, and so is a name in bold with words after it."""
     pieces = filled(column)
-    cuts = {} if pieces[0].traits.is_heading else _bullet_cuts(pieces) or _bold_cuts(pieces)
-    if not cuts:
+    rows = [] if pieces[0].traits.is_heading else _at_bullets(pieces) or _after_names(pieces)
+    if not rows:
         yield column
         return
-    parts = {piece: [piece.saying(trimmed(cut(piece.row, *span))) for span in cuts[piece]] for piece in pieces}
-    fullest = max(parts.values(), key=len)
-    placed = {piece: _spread(parts[piece], fullest) for piece in pieces}
+    parts = [[piece.saying(trimmed(row)) for row in each] for piece, each in zip(pieces, rows, strict=True)]
+    fullest = max(parts, key=len)
+    placed = {piece: _spread(each, fullest) for piece, each in zip(pieces, parts, strict=True)}
     for k in range(len(fullest)):
         part = [placed[piece][k] if piece else None for piece in column]
         if any(piece and piece.text for piece in part):
             yield [piece if piece and piece.text else None for piece in part]
 
 
-def _bullet_cuts(pieces: list[Piece]) -> dict[Piece, list[tuple[int, int]]]:
-    if 2 * sum(len(piece.text) < 160 and bool(_BULLET.search(piece.text)) for piece in pieces) <= len(pieces):
-        return {}
-    cuts = {}
-    for piece in pieces:
-        edges = [0, *(edge for found in _BULLET.finditer(piece.text) for edge in found.span()), len(piece.text)]
-        cuts[piece] = list(zip(edges[::2], edges[1::2], strict=True))
-    counts = {len(spans) for spans in cuts.values()}
-    return cuts if max(counts) - min(counts) <= 1 and max(counts) <= 6 else {}
+def _at_bullets(pieces: list[Piece]) -> list[list[Row]]:
+    if not any(len(piece.text) < 160 and len(between_bullets(piece.row)) > 1 for piece in pieces[:3]):
+        return []
+    rows = [between_bullets(piece.row) for piece in pieces]
+    counts = sorted(map(len, rows))
+    return rows if counts[(len(counts) - 1) // 2] > 1 and counts[-1] <= min(counts[0] + 1, 6) else []
 
 
-def _bold_cuts(pieces: list[Piece]) -> dict[Piece, list[tuple[int, int]]]:
-    cuts = {}
+def _after_names(pieces: list[Piece]) -> list[list[Row]]:
+    rows = []
     for piece in pieces:
-        text = piece.text
-        ends = [
-            end for kind, start, end, _ in piece.row.marks if kind in ("bold", "link") and not start and end < len(text)
-        ]
-        if not ends or len(pieces) < 3 or text[0].isdigit() or text[ends[0] :].lstrip(" ,")[:1].islower():
-            return {}
-        cuts[piece] = [(0, ends[0] - (text[ends[0] - 1] == ":")), (ends[0], len(text))]
-    return cuts
+        text, marks = piece.row
+        end = next(
+            (end for kind, start, end, _ in marks if kind in ("bold", "link") and not start and end < len(text)), 0
+        )
+        if not end or len(pieces) < 3 or text[0].isdigit() or text[end:].lstrip(" ,")[:1].islower():
+            return []
+        rows.append([cut(piece.row, 0, end - (text[end - 1] == ":")), cut(piece.row, end)])
+    return rows
 
 
 def _spread(parts: list[Piece], fullest: list[Piece]) -> Cells:
@@ -154,7 +150,7 @@ def _is_constant(column: Cells, following: list[Cells]) -> bool:
     first = pieces[0]
     if len(pieces) < 2 or any(piece.text != first.text for piece in pieces):
         return False
-    if first.label or first.traits.itemprop or (kind_of(first.text) in _VALUES and len(first.text) < 20):
+    if first.label or first.traits.itemprop or (kind_of(first.text) in VALUES and len(first.text) < 20):
         return False
     return len(pieces) == len(column) or any(
         _are_paired(column, other) and _is_label_of(column, other) for other in following

@@ -1,11 +1,19 @@
 """Rows cut and joined, with their marks."""
 
+import re
 from collections.abc import Sequence
 
 from listcrawl.core.model import Mark, Row
 
+_BULLET = re.compile(r" [·•|∙⋅] ")
 _SEPARATORS = " |·•∙⋅"
 _NO_VALUE = " |·•∙⋅/\\,;:–—-()[]»«›‹→←↑….*"
+
+
+def between_bullets(row: Row) -> list[Row]:
+    """The parts of a line such as `Leeds · Full time`."""
+    edges = [0, *(edge for found in _BULLET.finditer(row.text) for edge in found.span()), len(row.text)]
+    return [cut(row, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def cut(row: Row, start: int, end: int | None = None) -> Row:

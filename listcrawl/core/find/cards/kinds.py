@@ -7,6 +7,7 @@ from typing import Literal
 from listcrawl.core.values.times import MONTHS
 
 Kind = Literal["price", "date", "time", "number", "address", "counted", "words", "prose"]
+VALUES = ("price", "date", "time", "number")
 
 CURRENCY = r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺₪₫₴₦฿]|USD|EUR|GBP|CAD|AUD|CHF|INR|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|руб\.?|円|元)"
 _AMOUNT = r"\d+(?:[., ]\d{3})*(?:[.,]\d\d?)?[kKM]?"

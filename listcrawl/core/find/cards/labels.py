@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from listcrawl.core.find.cards.cuts import cut
+from listcrawl.core.find.cards.cuts import between_bullets, cut
 from listcrawl.core.find.cards.kinds import ACTION, QUALIFIER, kind_of
 from listcrawl.core.find.cards.pieces import Piece
 
@@ -40,6 +40,7 @@ def without_actions(cards: Cards) -> Cards:
 
 def with_labels(cards: Cards) -> Cards:
     """The cards with each label moved from the text to its value's `label`."""
+    cards = [[part for piece in card for part in _labelled_parts(piece)] for card in cards]
     found = _possible_labels(cards)
     counts = Counter(label for label, _ in found.values())
     common = _common(found, len(cards))
@@ -57,6 +58,14 @@ def labelled_pieces(cards: Cards) -> set[Piece]:
     common = _common(_possible_labels(cards), len(cards))
     bare = {piece for piece, (_, end) in common.items() if end == len(piece.text)}
     return {*common, *(value for card in cards for label, value in pairwise(card) if label in bare)}
+
+
+def _labelled_parts(piece: Piece) -> list[Piece]:
+    """A line such as `Town: Leeds | Pay: £20` as its fields."""
+    if piece.text.count(": ") < 2 or piece.is_free:
+        return [piece]
+    rows = between_bullets(piece.row)
+    return list(map(piece.saying, rows)) if all(_LABELLED.match(row.text) for row in rows) else [piece]
 
 
 def _possible_labels(cards: Cards) -> _Labels:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from listcrawl.core.find.cards.boxes import BREAK, PROSE, TEXT, Box, Outline, rating_of
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
-from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER
+from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER, VALUES, kind_of
 from listcrawl.core.find.cards.traits import STRUCK_TAGS, traits_of
 from listcrawl.core.model import Mark, Row
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, absolute_url, read_between, read_row
@@ -20,6 +20,7 @@ _SET_APART = frozenset({"time", "del", "s", "strike", "ins", "small", "button", 
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "code", "sup", "sub", "abbr", "q"})
 _BESIDE_TITLE = re.compile(r"badge|label|price|count|date|tag|pill|flag|sub-?title|rounded|muted|more|btn|button")
 _RAISED = re.compile(r"cents?\b|decimal|fraction|\bsup|align-(?:top|super)", re.IGNORECASE)
+_UNIT = re.compile(r"(?<![a-z])(?:units?|currency)$")
 _CURRENCY = re.compile(CURRENCY)
 _SPLIT_PRICE = re.compile(rf"({CURRENCY}?) ?(\d+(?:[.,]\d{{3}})*) ?([.,]?) ?(\d\d)? ?({CURRENCY}?)")
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -29,6 +30,7 @@ _ONE_VALUE = re.compile(
     r"|\(? ?\d[\d.,]*[kKM+]? ?(?:(?:(?<= )[a-z]+|[a-z%/][a-z²]{0,2})(?: [a-z]+| ?\d+)?\.?)? ?\)?(?<!\d \d)"
     r"|\d\d?:\d\d ?(?i:[ap]m)? ?(?:[-–—]|to) ?\d\d?:\d\d ?(?i:[ap]m)?"
 )
+_DRESSED = re.compile(r"(\d{1,3})[.)]|\( ?([^()]*[^() ]) ?\)")
 _WORD = re.compile(r"\w")
 
 
@@ -62,7 +64,7 @@ class PieceReader:
     def read(self, card: Box) -> list[Piece]:
         """The card's pieces in order. Past `MAX_PIECES`, the rest of its text is in the last."""
         found = self._inside(card, (), self._link(card, None)) if card.kids else self._whole(card, (card,), None)
-        pieces = _with_currencies([piece for piece in found if piece.row.text])
+        pieces = _with_units([piece for piece in found if piece.row.text])
         if len(pieces) > MAX_PIECES:
             pieces[MAX_PIECES - 1].row = joined([piece.row for piece in pieces[MAX_PIECES - 1 :]], " ")
         return pieces[:MAX_PIECES]
@@ -117,27 +119,30 @@ class PieceReader:
         in_title = any(outer.tag in HEADING_TAGS for outer in path)
         is_prose = own > PROSE or (box.tag == "p" and any(kid.size > PROSE and not kid.classes for kid in kids))
         is_byline = any(kid.tag == "time" for kid in kids)
-        apart = []
-        for k, kid in enumerate(kids):
-            at_edge = k in (0, len(kids) - 1)
-            if kid.tag == BREAK:
-                apart.append(not in_title and box.size < 8 * PROSE)
-            elif kid.tag == TEXT or kid.tag in BLOCK_TAGS or kid.headings or (kid.fields > 1 and not is_prose):
-                apart.append(kid.tag != TEXT)
-            elif in_title or is_prose:
-                named = kid.tag in _SET_APART or bool(_BESIDE_TITLE.search(kid.classes))
-                apart.append((at_edge and named) or (not own and not is_prose and bool(kid.classes)))
-            elif (
-                not own
-                or kid.tag in _SET_APART
-                or "itemprop" in kid.attributes
-                or kid.icon
-                or (is_byline and kid.tag == "a")
+        labels = {kid for kid in kids if kid.tag in ("b", "strong") and kid.size < PROSE and text_of(kid).endswith(":")}
+
+        def is_apart(kid: Box) -> bool:
+            at_edge = kid is kids[0] or kid is kids[-1]
+            if kid.tag in (TEXT, BREAK):
+                return kid.tag == BREAK and not in_title and box.size < 8 * PROSE
+            if (
+                kid.tag in BLOCK_TAGS
+                or kid.headings
+                or (kid.fields > 1 and not is_prose)
+                or (kid in labels and len(labels) > 1)
             ):
-                apart.append(True)
-            else:
-                apart.append(bool(kid.classes) and kid.tag not in _EMPHASIS and (at_edge or kid.tag == "a"))
-        return apart
+                return True
+            if in_title or is_prose:
+                is_value = in_title and kid is kids[-1] and kid.classes and kind_of(text_of(kid)) in VALUES
+                is_named = kid.tag in _SET_APART or _BESIDE_TITLE.search(kid.classes)
+                return bool(is_value or (at_edge and is_named) or (not own and not is_prose and kid.classes))
+            if not own or kid.tag in _SET_APART or "itemprop" in kid.attributes or kid.icon:
+                return True
+            return (kid.tag == "a" and is_byline) or (
+                bool(kid.classes) and kid.tag not in _EMPHASIS and (at_edge or kid.tag == "a")
+            )
+
+        return list(map(is_apart, kids))
 
     def _is_one_value(self, box: Box) -> bool:
         """Whether the box is a price, a date or a count that the markup has broken up."""
@@ -169,16 +174,22 @@ def _piece(row: Row, path: tuple[Box, ...], link: str | None, icon: str) -> Piec
             row, icon = cut(row, end) if start == 0 else cut(row, 0, start), row.text[start:end]
             return _piece(row, path, link, icon)
     row = trimmed(row)
+    if (bare := _DRESSED.fullmatch(row.text)) and kind_of(row.text) != "price":
+        row = cut(row, *bare.span(bare.lastindex or 0))
     if link:
         row = Row(row.text, (Mark("link", 0, len(row.text), link), *row.marks))
     return Piece(row, path, icon=icon)
 
 
-def _with_currencies(pieces: list[Piece]) -> list[Piece]:
-    """A currency that stands alone belongs to the amount after it."""
-    for sign, amount in pairwise(pieces):
-        if len(sign.text) < 5 and amount.text[0].isdigit() and _CURRENCY.fullmatch(sign.text):
-            amount.row, sign.row = joined([sign.row, amount.row], " " * sign.text.isalpha()), Row("")
+def _with_units(pieces: list[Piece]) -> list[Piece]:
+    """A currency, or an element that says it is a unit, belongs to the amount beside it."""
+    for left, right in pairwise(pieces):
+        if not left.text or len(left.text) > 12:
+            continue
+        if right.text[0].isdigit() and _CURRENCY.fullmatch(left.text):
+            right.row, left.row = joined([left.row, right.row], " " * left.text.isalpha()), Row("")
+        elif left.text[-1].isnumeric() and len(right.text) < 16 and _UNIT.search(right.path[-1].classes):
+            left.row, right.row = joined([left.row, right.row], " "), Row("")
     return [piece for piece in pieces if piece.text]
 
 

@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
 from listcrawl.core.find.cards.runs import counts_on, find_runs
+from listcrawl.core.text.rows import LIST_TAGS
 
 ASIDE_HEADING = re.compile(
     r"related|similar|recommend|popular|trending|most (?:read|viewed)|also (?:like|bought|viewed|read|be int)|you m[ai]"
@@ -52,7 +53,9 @@ def find_groups(outline: Outline) -> list[Group]:
     blocks.sort(key=lambda block: (block.cards[0].start, -block.cards[-1].end))
     for block in blocks:
         block.heading = heading_before(block.cards[0], outline)
-    groups = [group for group in _joined(blocks, outline) if len(group.cards) > 1]
+    groups = [
+        group for group in _joined(blocks, outline) if len(group.cards) > 1 and not _are_titled_lists(group.cards)
+    ]
     return _without_nested(groups, outline)
 
 
@@ -77,6 +80,28 @@ def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
     yield from clusters
     for runs in find_runs(holder, outline):
         yield Group(runs, _typical_shape(runs))
+
+
+def _are_titled_lists(cards: list[Box]) -> bool:
+    """Whether each is only a title and a plain list, as long as it needs to be. The rows are then that list's."""
+    lengths = set()
+    for card in cards[:_RECENT]:
+        parts = [_unwrapped(kid) for kid in _unwrapped(card).kids]
+        if (
+            len(parts) != 2
+            or parts[0].fields > 1
+            or parts[1].tag not in LIST_TAGS
+            or all(row.classes for row in parts[1].kids)
+        ):
+            return False
+        lengths.add(len(parts[1].kids))
+    return max(lengths) - min(lengths) > 1 or min(lengths) > 4
+
+
+def _unwrapped(box: Box) -> Box:
+    while len(box.kids) == 1 and box.tag not in LIST_TAGS:
+        box = box.kids[0]
+    return box
 
 
 def _lone_cards(blocks: list[Group]) -> list[Group]:
@@ -157,6 +182,9 @@ def _goes_on(group: Group, block: Group, outline: Outline) -> bool:
         return False
     headed = block.heading is not None and block.heading.start >= last.end
     if headed and _is_aside(block.heading, outline) != _is_aside(group.heading, outline):
+        return False
+    is_plain_row = first.tag == "li" and first.fields < 3 and not first.images
+    if headed and (is_plain_row or (not first.classes and block.shape.bit_count() < 5)):
         return False
     if first.tag == RUN:
         return first.path == last.path and not headed and first.kids[0].tag == last.kids[0].tag

@@ -63,6 +63,7 @@ def _together(found: dict[str, float]) -> dict[str, float]:
         "main listing": main * (not found["run"]),
         "main teasers": main * found["linked"] * max(found["titled"], found["pictured"]) * (not found["sections"]),
         "main goods": main * found["priced"] * found["pictured"],
+        "goods": found["priced"] * max(found["titled"], found["pictured"]) * found["page share"],
         "main ranking": found["numbered"] * min(2 * found["page share"], 1),
         "article parts": found["sections"] * (1 - found["numbered"]),
         "bare pairs": (found["fields"] < log(2.5)) * (found["size"] < log(40)) * (1 - found["pictured"]),

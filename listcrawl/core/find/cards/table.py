@@ -11,6 +11,7 @@ from listcrawl.core.find.cards.align import align
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline
 from listcrawl.core.find.cards.columns import filled, tidy
 from listcrawl.core.find.cards.cuts import joined
+from listcrawl.core.find.cards.kinds import VALUES, kind_of
 from listcrawl.core.find.cards.labels import with_labels, without_actions
 from listcrawl.core.find.cards.pieces import Piece, PieceReader
 from listcrawl.core.find.cards.repeats import with_free_text_joined, with_repeats_joined
@@ -59,10 +60,25 @@ def _without_strays(columns: list[Column], cards: list[Box]) -> list[Column]:
     rows = list(zip(*columns, strict=True))
     core = [k for k, column in enumerate(columns) if 3 * column.count(None) <= len(column)]
     strays = {n for n, row in enumerate(rows) if len(cards) > 3 and _is_stray(row, core)} | _copies(rows, cards)
+    if len(rows) > 2 and _is_header(rows[0], columns):
+        strays.add(0)
+        for header, *pieces in map(filled, columns):
+            for piece in pieces:
+                piece.label = header.text
     kept = [n for n in range(len(rows)) if n not in strays]
     columns = tidy([cells for column in columns if any(cells := [column[n] for n in kept])])
     places = {n: k for k, n in enumerate(kept)}
     return [[column[places[n]] if n in places else None for n in range(len(cards))] for column in columns]
+
+
+def _is_header(row: tuple[Piece | None, ...], columns: list[Column]) -> bool:
+    """Whether the first card is the header of a table that is drawn with boxes: plain words above values."""
+    if not all(piece and len(piece.text) < 30 and kind_of(piece.text) == "words" for piece in row):
+        return False
+    below = (filled(column)[1:9] for column in columns)
+    counted = sum(len(pieces) > 1 and all(kind_of(piece.text) in VALUES for piece in pieces) for pieces in below)
+    is_plain = not any(piece and (piece.traits.is_heading or piece.traits.is_control) for piece in row)
+    return is_plain and counted > (len(row) < 3)
 
 
 def _is_stray(row: tuple[Piece | None, ...], core: list[int]) -> bool:
