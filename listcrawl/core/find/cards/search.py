@@ -71,7 +71,7 @@ def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
     clusters: list[Group] = []
     for kid in holder.kids:
         if kid.fields > 1 and kid.tag not in _NO_CARDS:
-            if cluster := next((one for one in clusters[:_RECENT] if _alike(kid, one)), None):
+            if cluster := next((one for one in clusters[-_RECENT:] if _alike(kid, one)), None):
                 cluster.cards.append(kid)
             else:
                 clusters.append(Group([kid], kid.shape))
