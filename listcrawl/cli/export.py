@@ -44,8 +44,9 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     """Write each table of DATASET as an ordinary one, with named, typed columns, its source and its licence.
 
     OUT becomes a folder with a file for each table, and index.json to list them. If OUT ends in .xlsx or .jsonl, it
-    becomes one file. The format huggingface makes a folder that `datasets.load_dataset` opens, with splits, no table
-    twice and a dataset card. Nothing is uploaded.
+    becomes one file. A recipe's tables become one table and, if there is no other, one .csv or .parquet file. The
+    format huggingface makes a folder that `datasets.load_dataset` opens, with splits, no table twice and a dataset
+    card. Nothing is uploaded.
 
     \b
       listcrawl export output tables --format parquet

@@ -9,7 +9,7 @@ from listcrawl.dataset.destination import local_target, staged_file, staged_fold
 from listcrawl.dataset.reader import Dataset
 from listcrawl.export.chosen import Progress, drop_unlicensed, read_chosen
 from listcrawl.export.layout import Exported, is_exported, write_file, write_folder
-from listcrawl.export.reshaping import as_record, join_siblings
+from listcrawl.export.reshaping import RECIPE, as_record, join_siblings, stack_recipes
 from listcrawl.export.wide import FIELDS, WideTable, widen, with_added_columns
 from listcrawl.query.answering import choose_tables
 from listcrawl.query.filters import Filters
@@ -37,17 +37,20 @@ def export(dataset: Dataset, request: Export, on_progress: Progress = lambda don
     """Write the chosen tables. If this raises, the output is as it was before."""
     target, ending = local_target(request.output, dataset.storage), Path(request.output).suffix[1:].lower()
     file_format = _format_of(request, ending)
-    one_file = ending in _ONE_FILE_FORMATS and not target.is_dir()
-    _check_is_free(target, request, one_file)
     choose_tables(dataset, request.statement, request.filters)
     exported = Exported(unlicensed=drop_unlicensed(dataset) if request.licensed_only else 0)
+    one_file = not target.is_dir() and (ending in _ONE_FILE_FORMATS or (ending in FORMATS and _is_one_stack(dataset)))
+    _check_is_free(target, request, one_file)
     with staged_file(target) if one_file else staged_folder(target, is_exported) as staging:
         if file_format == "huggingface":
             from listcrawl.export.huggingface import write_corpus
 
             write_corpus(dataset, staging, target.name, _choice(request), exported, on_progress)
         else:
-            tables = exported.counting(_tables(dataset, request, on_progress))
+            tables = _tables(dataset, request, on_progress)
+            # In one file of JSON Lines all rows are together as it is, each with its own table's id.
+            tables = tables if one_file and file_format == "jsonl" else stack_recipes(tables)
+            tables = exported.counting(map(with_added_columns, tables))
             (write_file if one_file else write_folder)(tables, file_format, staging, exported)
         _check_is_free(target, request, one_file)
     return exported
@@ -60,6 +63,15 @@ def _format_of(request: Export, ending: str) -> str:
     if file_format == "huggingface" and (request.join_siblings or request.records):
         raise UsageError("a published corpus has its tables as they are stored, without --join-siblings or --records")
     return file_format
+
+
+def _is_one_stack(dataset: Dataset) -> bool:
+    """Whether all the chosen tables are one recipe's."""
+    kinds = dataset.fetch("""
+        SELECT DISTINCT segmenter, list_transform(columns, lambda c: c.name), positions IS NULL
+        FROM tables SEMI JOIN chosen USING (table_id) LIMIT 2
+    """)
+    return [segmenter for segmenter, _, _ in kinds] == [RECIPE]
 
 
 def _check_is_free(target: Path, request: Export, one_file: bool) -> None:
@@ -83,4 +95,4 @@ def _tables(dataset: Dataset, request: Export, on_progress: Progress) -> Iterato
         for records, kept_rows in read_chosen(dataset, FIELDS, on_progress)
         for record, kept in zip(records.to_pylist(), kept_rows, strict=True)
     )
-    return map(with_added_columns, join_siblings(tables) if request.join_siblings else tables)
+    return join_siblings(tables) if request.join_siblings else tables

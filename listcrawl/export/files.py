@@ -9,7 +9,7 @@ from pathlib import Path
 
 from listcrawl.core.text.escape import for_spreadsheet
 from listcrawl.core.values.types import Value
-from listcrawl.export.wide import WideTable
+from listcrawl.export.wide import ATTRIBUTION, WideTable
 
 METADATA_KEY = "listcrawl.table"
 
@@ -22,18 +22,17 @@ def write_parquet(table: WideTable, path: Path) -> None:
         pa.array(column.values, pa.string() if all(value is None for value in column.values) else None)
         for column in table.columns
     ]
-    arrays += [pa.array([text] * table.height, pa.string()) for text in table.attribution.values()]
+    arrays += [pa.array(texts, pa.string()) for texts in table.attribution.values()]
     metadata = {METADATA_KEY: json.dumps(table.description(), ensure_ascii=False)}
     with path.open("xb") as file:
-        pq.write_table(pa.table(arrays, names=[*table.names(), *table.attribution], metadata=metadata), file)
+        pq.write_table(pa.table(arrays, names=[*table.names(), *ATTRIBUTION], metadata=metadata), file)
 
 
 def write_csv(table: WideTable, path: Path) -> None:
-    attribution = [_field(text) for text in table.attribution.values()]
     with path.open("x", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(for_spreadsheet, [*table.names(), *table.attribution]))
-        writer.writerows([*map(_field, row), *attribution] for row in table.rows())
+        writer.writerow(map(for_spreadsheet, [*table.names(), *ATTRIBUTION]))
+        writer.writerows(map(_field, row) for row in table.rows())
 
 
 def write_jsonl(table: WideTable, path: Path) -> None:
@@ -43,10 +42,10 @@ def write_jsonl(table: WideTable, path: Path) -> None:
 
 def json_lines(table: WideTable, extra: dict[str, str | None]) -> Iterator[str]:
     """One object a row. Decimals keep every digit, which `json` cannot do."""
-    keys = [f"{_json(name)}: " for name in table.names(list(extra))]
-    end = json.dumps({**extra, **table.attribution}, ensure_ascii=False)[1:]
+    keys = [f"{_json(name)}: " for name in (*table.names(list(extra)), *ATTRIBUTION)]
+    end = "".join(f", {_json(name)}: {_json(text)}" for name, text in extra.items()) + "}\n"
     for row in table.rows():
-        yield "{" + "".join(f"{key}{_json(value)}, " for key, value in zip(keys, row, strict=True)) + end + "\n"
+        yield "{" + ", ".join(f"{key}{_json(value)}" for key, value in zip(keys, row, strict=True)) + end
 
 
 def plain(value: Value) -> str:

@@ -68,7 +68,11 @@ def write_folder(tables: Iterable[WideTable], file_format: str, folder: Path, ex
 
 
 def write_file(tables: Iterable[WideTable], file_format: str, path: Path, exported: Exported) -> None:
-    """One workbook, or one file of JSON Lines in which each row says what table it is of."""
+    """One workbook, one file of JSON Lines in which each row says what table it is of, or the only table."""
+    if file_format in ("csv", "parquet"):
+        [only] = tables
+        _WRITERS[file_format](only, path)
+        return
     if file_format == "xlsx":
         _write_workbook(tables, path, exported)
         return

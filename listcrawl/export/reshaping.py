@@ -1,4 +1,4 @@
-"""The two options that change a table's shape: `key: value` lists as records, and sibling lists as one table."""
+"""What changes a table's shape: `key: value` lists as records, and siblings or a recipe's tables as one table."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -14,6 +14,8 @@ from listcrawl.dataset.records import Record
 from listcrawl.export.wide import WideColumn, WideTable
 from listcrawl.query.readings import MEASURED_CONCEPTS
 
+RECIPE = "recipe"
+"""The `segmenter` of the tables that a recipe has read."""
 _AFTER_KEY = re.compile(r"[\s\"”»'’)\]]*[:：=]\s*")
 _LONGEST_KEY = 80
 _MOST_KEYS = 1000
@@ -22,7 +24,12 @@ _MOST_KEYS = 1000
 def as_record(record: Record, kept: Sequence[int] | None) -> WideTable | None:
     """One row with a column for each key, or None if the list is not of `key: value` rows. `1994: Title` is not."""
     first = record["columns"][0] if record["columns"] else None
-    if not first or first["type"] != "string" or first["concept"] in (*MEASURED_CONCEPTS, "person"):
+    if (
+        is_by_recipe(record)
+        or not first
+        or first["type"] != "string"
+        or first["concept"] in (*MEASURED_CONCEPTS, "person")
+    ):
         return None
     pairs = list(map(_pair, record["lines"], record["rows"], record["offsets"]))
     keys = {key for key, _ in pairs if key}
@@ -49,7 +56,9 @@ def _pair(line: str, cells: list[str | None], offsets: list[int | None]) -> tupl
 def join_siblings(tables: Iterable[WideTable]) -> Iterator[WideTable]:
     """Holds one page's tables at a time. They lie together in a dataset."""
     for _, same_page in groupby(tables, lambda table: (table.first["page_id"], table.first["revision"])):
-        of_page = list(same_page)
+        everything = list(same_page)
+        yield from (table for table in everything if is_by_recipe(table.first))
+        of_page = [table for table in everything if not is_by_recipe(table.first)]
         places = [CandidateList(0, (), tuple(table.section), table.first["parent"]) for table in of_page]
         for family in stored_siblings(places, list(map(_shape, of_page))):
             siblings = [of_page[position] for position, _ in family]
@@ -63,17 +72,37 @@ def _shape(table: WideTable) -> Hashable:
 
 
 def _joined(siblings: list[WideTable], labels: list[str | None]) -> WideTable:
-    records = tuple(table.first for table in siblings)
+    table, section = _stacked(siblings), siblings[0].section
+    nested = table.first["parent"] is not None
+    label = replace(WideColumn.ours("parent" if nested else "section", table.by_row(labels)), is_context=True)
+    columns = [label, *table.columns] if any(labels) else table.columns
+    return replace(table, columns=columns, section=section if nested or len(set(labels)) == 1 else section[:-1])
+
+
+def stack_recipes(tables: Iterable[WideTable]) -> Iterator[WideTable]:
+    """The other tables as they come, then each recipe's as one. Those are held in memory."""
+    stacks: dict[tuple[str, ...], list[WideTable]] = {}
+    for table in tables:
+        if is_by_recipe(table.first):
+            stacks.setdefault(tuple(column.name for column in table.columns), []).append(table)
+        else:
+            yield table
+    yield from map(_stacked, stacks.values())
+
+
+def is_by_recipe(record: Record) -> bool:
+    """The user has settled such a table's shape."""
+    return bool(record["segmenter"] == RECIPE)
+
+
+def _stacked(tables: list[WideTable]) -> WideTable:
+    records = tuple(table.first for table in tables)
     columns = [
         _joined_column(parts, records[0]["language"])
-        for parts in zip(*(table.columns for table in siblings), strict=True)
+        for parts in zip(*(table.columns for table in tables), strict=True)
     ]
-    nested = records[0]["parent"] is not None
-    texts = [label for label, table in zip(labels, siblings, strict=True) for _ in range(table.height)]
-    if any(labels):
-        columns.insert(0, replace(WideColumn.ours("parent" if nested else "section", texts), is_context=True))
-    section = siblings[0].section
-    return WideTable(records, columns, section if nested or len(set(labels)) == 1 else section[:-1])
+    section = tables[0].section if len({tuple(table.section) for table in tables}) == 1 else ()
+    return WideTable(records, columns, section, tuple(table.height for table in tables))
 
 
 def _joined_column(parts: Sequence[WideColumn], language: str | None) -> WideColumn:

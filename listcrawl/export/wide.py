@@ -1,7 +1,8 @@
 """A list as an ordinary table: named columns of typed values, and where it came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 from listcrawl.core.text.headers import unique_names
@@ -11,9 +12,13 @@ from listcrawl.dataset.records import Record
 FIELDS = (
     *("table_id", "page_id", "revision", "url", "page_title", "language", "license", "source"),
     *("section", "parent", "positions", "lines", "rows", "offsets", "columns", "confidence"),
-    *("form", "selector", "context_columns", "extra"),
+    *("form", "selector", "context_columns", "extra", "segmenter"),
 )
 """What an export reads of each record."""
+ATTRIBUTION: dict[str, Callable[[Record], str | None]] = {
+    "source_url": lambda record: record["url"] or record["source"],
+    "source_license": itemgetter("license"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +54,12 @@ class WideColumn:
 
 @dataclass(frozen=True, slots=True)
 class WideTable:
-    """Made from one record of `tables`, or from several of one page where siblings were joined."""
+    """Made from one record of `tables`, or from several. `heights` then says how many rows each of them gave."""
 
     records: tuple[Record, ...]
     columns: list[WideColumn]
     section: Sequence[str]
+    heights: tuple[int, ...] = ()
 
     @property
     def first(self) -> Record:
@@ -63,32 +69,42 @@ class WideTable:
     def height(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 
+    def by_row(self, texts: Iterable[str | None]) -> list[str | None]:
+        """One text for each record, as a column."""
+        return [text for text, rows in zip(texts, self.heights or [self.height], strict=True) for _ in range(rows)]
+
     @property
-    def attribution(self) -> dict[str, str | None]:
-        """The columns that end every row. A page with no URL is named by its file."""
-        return {"source_url": self.first["url"] or self.first["source"], "source_license": self.first["license"]}
+    def attribution(self) -> dict[str, list[str | None]]:
+        """The columns that end every row."""
+        return {name: self.by_row(map(read, self.records)) for name, read in ATTRIBUTION.items()}
+
+    def shared(self, read: Callable[[Record], Any]) -> Any:
+        """What all the records agree on, or None."""
+        values = set(map(read, self.records))
+        return values.pop() if len(values) == 1 else None
 
     def names(self, reserved: Sequence[str] = ()) -> list[str]:
         """One name a column, all different. The page's own columns have the first claim to theirs."""
         claims = sorted(range(len(self.columns)), key=lambda position: self.columns[position].added)
-        names = unique_names((self.columns[position].name for position in claims), [*self.attribution, *reserved])
+        names = unique_names((self.columns[position].name for position in claims), [*ATTRIBUTION, *reserved])
         return [name for _, name in sorted(zip(claims, names, strict=True))]
 
     def rows(self) -> Iterator[tuple[Value | None, ...]]:
-        return zip(*(column.values for column in self.columns), strict=True)
+        """Each with its attribution at the end."""
+        return zip(*(column.values for column in self.columns), *self.attribution.values(), strict=True)
 
     def description(self) -> dict[str, Any]:
         """What an export's index says of the table."""
         confidences = [record["confidence"] for record in self.records]
         return {
             "table_ids": [record["table_id"] for record in self.records],
-            "page_title": self.first["page_title"],
+            "page_title": self.shared(itemgetter("page_title")),
             "section": list(self.section),
-            **self.attribution,
-            "revision": self.first["revision"],
-            "language": self.first["language"],
-            "form": self.first["form"],
-            "selector": ", ".join(filter(None, (record["selector"] for record in self.records))) or None,
+            **{name: self.shared(read) for name, read in ATTRIBUTION.items()},
+            "revision": self.shared(itemgetter("revision")),
+            "language": self.shared(itemgetter("language")),
+            "form": self.shared(itemgetter("form")),
+            "selector": ", ".join(filter(None, dict.fromkeys(record["selector"] for record in self.records))) or None,
             "confidence": None if None in confidences else round(min(confidences), 4),
             "rows": self.height,
             "columns": [
@@ -124,5 +140,7 @@ def with_added_columns(table: WideTable) -> WideTable:
         if column.unit:
             units = [None if value is None else column.unit for value in column.values]
             columns.append(WideColumn.ours(f"{column.name}_unit", units))
-    columns += [WideColumn.ours(name, [value] * table.height) for name, value in table.first["extra"] or ()]
+    extras = [dict(record["extra"] or ()) for record in table.records]
+    for name in dict.fromkeys(name for extra in extras for name in extra):
+        columns.append(WideColumn.ours(name, table.by_row(extra.get(name) for extra in extras)))
     return replace(table, columns=columns)

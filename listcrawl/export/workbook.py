@@ -13,7 +13,7 @@ import xlsxwriter
 
 from listcrawl.core.values.types import Value
 from listcrawl.export.files import plain
-from listcrawl.export.wide import WideTable
+from listcrawl.export.wide import ATTRIBUTION, WideTable
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
@@ -28,6 +28,7 @@ _INDEX = {
 }
 """The first sheet's columns, and their widths."""
 _WIDEST = 60
+_MOST_IDS = 1000
 
 
 class Workbook:
@@ -48,7 +49,7 @@ class Workbook:
     def add(self, table: WideTable) -> list[str]:
         """Add the table, on further sheets where one cannot hold it, and return their names."""
         self.tables += 1
-        self.cells += table.height * (len(table.columns) + len(table.attribution))
+        self.cells += table.height * (len(table.columns) + len(ATTRIBUTION))
         return [self._add_sheet(table, *block) for block in _blocks(table)]
 
     def save(self, path: Path) -> None:
@@ -58,11 +59,11 @@ class Workbook:
     def _add_sheet(self, table: WideTable, names: list[str], rows: list[Sequence[Value | None]]) -> str:
         number = len(self._book.worksheets())
         sheet = self._book.add_worksheet(sheet_name(number, table))
-        header, attribution = [*names, *table.attribution], list(table.attribution.values())
-        sample = [header, *([*row, *attribution] for row in rows[:50])]
+        header = [*names, *ATTRIBUTION]
+        sample = [header, *rows[:50]]
         self._start(sheet, header, [max(len(str(cell)) for cell in column) + 2 for column in zip(*sample, strict=True)])
         for position, row in enumerate(rows, 1):
-            self._write_row(sheet, position, [*row, *attribution])
+            self._write_row(sheet, position, row)
         self._list(number, sheet.name, table, names, len(rows))
         return str(sheet.name)
 
@@ -70,7 +71,7 @@ class Workbook:
         about = table.description()
         confidence = None if about["confidence"] is None else Decimal(str(about["confidence"]))
         about |= {"sheet": sheet, "section": " > ".join(table.section), "rows": height, "columns": ", ".join(names)}
-        about |= {"confidence": confidence, "table_id": " ".join(about["table_ids"])}
+        about |= {"confidence": confidence, "table_id": " ".join(about["table_ids"][:_MOST_IDS])}
         self._write_row(self._index, number, [about[name] for name in _INDEX])
         self._index.write_url(number, 0, f"internal:'{sheet}'!A1", string=sheet)
 
@@ -101,14 +102,14 @@ class Workbook:
 
 def sheet_name(number: int, table: WideTable) -> str:
     """The number keeps it unique and unreserved. Of the page's text it has only letters and digits."""
-    words = re.findall(r"[^\W_]+", next(reversed(table.section), None) or table.first["page_title"] or "table")
+    words = re.findall(r"[^\W_]+", next(reversed(table.section), None) or table.description()["page_title"] or "table")
     return _cut(" ".join([str(number), *words]), MAX_NAME_LENGTH).strip()
 
 
 def _blocks(table: WideTable) -> Iterator[tuple[list[str], list[Sequence[Value | None]]]]:
-    names, width = table.names(), MAX_COLUMNS - len(table.attribution)
+    names, width = table.names(), MAX_COLUMNS - len(ATTRIBUTION)
     for start in range(0, len(names), width):
-        rows = (row[start : start + width] for row in table.rows())
+        rows = (row[: len(names)][start : start + width] + row[len(names) :] for row in table.rows())
         while block := list(islice(rows, MAX_ROWS - 1)):
             yield names[start : start + width], list(block)
 

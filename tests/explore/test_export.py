@@ -1,6 +1,7 @@
 import csv
 import json
 import zipfile
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -266,3 +267,25 @@ def test_a_revision_that_came_back_is_exported_once(tmp_path, exported):
     for revision in ("aa", "bb", "aa", "bb"):
         store(tmp_path / "data", page("A", "en", listing("", "a:term, b:term", f"«{revision}» «x»"), revision=revision))
     assert [table[1][0] for table in exported(tmp_path / "data", "--all-revisions")] == ["bb", "aa"]
+
+
+def test_a_recipes_tables_are_one_table_and_alone_one_file(tmp_path, run):
+    def shop(name, price, **more):
+        made = page(name, "en", listing(name, "item:product, price:number", f"«{name}»: «{price}»"), **more)
+        return replace(made, tables=(replace(made.tables[0], segmenter="recipe"),))
+
+    data = store(tmp_path / "data", shop("Tea", "€4", extra=(("aisle", "7"),)), shop("Salt", "€0.50", license=None))
+    run("export", data, tmp_path / "shop.csv", "--records", "--join-siblings")
+    assert csv_rows(tmp_path / "shop.csv") == [
+        ["item", "price", "price_unit", "aisle", *SOURCE],
+        ["Tea", "4", "EUR", "7", "https://en.example.org/wiki/Tea", LICENCE],
+        ["Salt", "0.50", "EUR", "", "https://en.example.org/wiki/Salt", ""],
+    ]
+    run("export", data, tmp_path / "shop.parquet")
+    assert pq.read_table(tmp_path / "shop.parquet")["price"].to_pylist() == [Decimal(4), Decimal("0.5")]
+    store(data, PAGES[2])
+    assert "is a folder" in run("export", data, tmp_path / "mixed.csv").stderr
+    assert [(entry["rows"], entry["page_title"]) for entry in index(tmp_path / "mixed.csv")] == [
+        (2, "Cruz Ola"),
+        (2, None),
+    ]
