@@ -7,7 +7,7 @@ from concurrent.futures import wait
 from functools import cache
 from http.client import BadStatusLine, RemoteDisconnected
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import certifi
@@ -62,7 +62,7 @@ class Client:
 
     def get(self, url: str, silence: float, *, public_only: bool = False, login: str | None = None) -> Reply:
         """One request. With `public_only`, nothing is sent to a private address. Raises PassingError or FetchError."""
-        headers = {**self._headers, **urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8")}
+        headers = {**self._headers, **urllib3.make_headers(basic_auth=_login_text(login))}
         deadline = Deadline(silence)
         # A socket's time-out bounds neither DNS nor a header that comes a byte at a time. A thread can be left behind.
         reply = in_background(lambda: self._exchange(url, headers, deadline, silence, public_only))
@@ -117,11 +117,16 @@ def _new_manager(proxy: str | None, secure: bool, public_only: bool) -> urllib3.
     tls = _tls(os.environ.get("SSL_CERT_FILE")) if secure else None
     if proxy:
         address = urllib3.util.parse_url(proxy if "://" in proxy else f"http://{proxy}")
-        login = urllib3.make_headers(proxy_basic_auth=unquote(address.auth or "") or None)
+        login = urllib3.make_headers(proxy_basic_auth=_login_text(address.auth))
         return urllib3.ProxyManager(address.url, proxy_headers=login, maxsize=AT_ONCE, ssl_context=tls)
     manager = urllib3.PoolManager(maxsize=AT_ONCE, ssl_context=tls)
     manager.pool_classes_by_scheme = _pool_classes(public_only)
     return manager
+
+
+def _login_text(login: str | None) -> str | None:
+    """A URL's `name:password` as urllib3 takes it, with one character for each byte."""
+    return unquote_to_bytes(login).decode("latin-1") if login else None
 
 
 @cache

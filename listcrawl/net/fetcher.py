@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 from typing import Self
-from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
 from protego import Protego
 
@@ -40,7 +40,7 @@ class Fetcher:
     def page(self, url: str, patience: float, *, obeys_robots: bool) -> Reply:
         """A user name and password in the URL go to its own server only."""
         parts = urlsplit(url.strip())
-        login = unquote(f"{parts.username}:{parts.password or ''}") if parts.username else None
+        login = f"{parts.username}:{parts.password or ''}" if parts.username else None
         return self._follow(normalized(url), Tries(patience), login=login, obeys_robots=obeys_robots)
 
     def call(self, url: str, patience: float) -> Reply:
