@@ -252,6 +252,30 @@ def test_a_price_in_parts_is_one_cell(markup, price):
     assert only_table(html).rows == [[name, price.format(*parts)] for *parts, name in values]
 
 
+@pytest.mark.parametrize(
+    ("markup", "value"),
+    [
+        ('<span class="sum"><span class="sign">-</span><span class="cur">$</span>{0}.75</span>', "-${0}.75"),
+        ('<span class="sign">−</span><span class="n">{0}</span><span class="u">°C</span>', "−{0} °C"),
+        ('&lt; <span class="count">{0}</span>', "< {0}"),
+        ('<span class="about">c.</span> <span class="year">{0}</span> <span class="era">BC</span>', "c. {0} BC"),
+        ('- <span class="count">{0}</span>', "{0}"),
+        ('<span class="sep">-</span><span class="count">{0}</span>', "{0}"),
+        ('<span class="amount">{0}</span> <span class="unit">sprigs</span>', "{0} sprigs"),
+    ],
+)
+def test_a_value_keeps_its_sign_limit_and_unit(markup, value):
+    values = [(62, "Enamel Mug"), (150, "Oak Tray"), (7, "Wool Blanket")]
+    html = page(fill(f'<div class="item"><h3>{{1}}</h3> {markup} <p>Kept in the {{1}} room.</p></div>', values))
+    assert [row[1] for row in only_table(html).rows] == [value.format(number) for number, _ in values]
+
+
+def test_a_small_picture_that_differs_is_a_cell():
+    rows = [["Gold", "Single sculls", "2016"], ["Silver", "Double sculls", "2012"], ["Bronze", "Eights", "2008"]]
+    template = '<div class="win"><span><img alt="{0}" width="16" src="m.png"></span><h3>{1}</h3><p>{2}</p></div>'
+    assert only_table(page(fill(template, rows))).rows == rows
+
+
 def test_a_date_in_parts_is_one_cell():
     template = '<div class="event"><div class="when"><div class="day">{0}</div><div class="month">{1}</div></div><h3>{2}</h3></div>'
     html = page(fill(template, [[*date.split(), name] for date, name, *_ in EVENTS]))

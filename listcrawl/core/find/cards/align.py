@@ -109,10 +109,11 @@ class _Aligner:
         spots = tuple(look.spot for look in card)
         if spots in self._plain:
             return self._plain[spots]
-        matches = self._known_matches(card) or _best_matches(
+        matches = self._known_matches(card) or best_matches(
             [[self._score(look, slot) for slot in self.slots] for look in card]
         )
-        old, placed, at, self.slots = self.slots, [], 0, []
+        placed: list[_Slot | None] = []
+        old, at, self.slots = self.slots, 0, []
         for k, look in enumerate(card):
             if k in matches:
                 self.slots += old[at : matches[k] + 1]
@@ -184,7 +185,7 @@ def _overlap(one: str, other: str) -> float:
     return len(mine & theirs) / len(mine | theirs) if mine or theirs else 1
 
 
-def _best_matches(scores: list[list[float]]) -> dict[int, int]:
+def best_matches(scores: list[list[float]]) -> dict[int, int]:
     """Piece to slot, in order, with the highest sum of scores. In a tie, the later fields are the missing ones."""
     width = len(scores[0]) if scores else 0
     best = [[0.0] * (width + 1) for _ in range(len(scores) + 1)]

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from selectolax.lexbor import LexborNode
 
+from listcrawl.core.text.images import image_value
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, Attributes, is_unseen
 
 TEXT, BREAK, RUN = "-text", "br", "-run"
@@ -121,7 +122,7 @@ class Outline:
     def _kids(self, box: Box, depth: int) -> list[Box]:
         # Every element of every page passes through here, so the steps are written out.
         kids: list[Box] = []
-        icon = ""
+        icon, shown = "", None
         for node in box.node.iter(include_text=True, skip_empty=True):
             tag, start = node.tag or "-", self._at
             if tag in (TEXT, BREAK):
@@ -145,6 +146,7 @@ class Outline:
                     kid.end = self._at
                 elif tag == "img":
                     box.images += 1
+                    shown = shown or _small_picture(node, attributes)
                 elif not is_unseen(node, tag, attributes) or _is_folded(markup, kids):
                     self._fill(kid, depth + 1)
                 if kid.end == start:
@@ -154,6 +156,8 @@ class Outline:
             if icon:
                 kid.icon, icon = icon, ""
             kids.append(kid)
+        if shown and not kids and box.tag in ("span", "div"):
+            self._say(shown)
         return kids
 
     def _say(self, text: str | None) -> bool:
@@ -179,6 +183,8 @@ def _count_fields(box: Box) -> int:
         else:
             inline += kid.fields
             named += kid.fields if kid.classes or kid.fields > 1 or "itemprop" in kid.attributes else 0
+    if box.tag == "li" and not blocks and box.images > sum(kid.images for kid in box.kids):
+        return 1
     if box.tag in ("li", "p", "dd", "td", "font"):
         return max(1, blocks + (1 if own else named if named > 1 else bool(inline)))
     if box.tag in HEADING_TAGS or own > PROSE:
@@ -198,6 +204,12 @@ def rating_of(attributes: Attributes) -> str | None:
     """The words for a picture of stars."""
     words = attributes.get("aria-label") or attributes.get("alt")
     return words.strip() if words and len(words) < PROSE and _RATING.search(words) else None
+
+
+def _small_picture(node: LexborNode, attributes: Attributes) -> str | None:
+    """The words for a picture that is a value, such as a medal or a flag."""
+    size = attributes.get("width") or attributes.get("height") or ""
+    return image_value(node) if len(size) == 2 and size < "33" else None
 
 
 def likeness(one: int, other: int) -> float:

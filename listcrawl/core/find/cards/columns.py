@@ -188,7 +188,7 @@ def _attach(words: Cells, column: Cells, before: bool) -> None:
 
 def _without_copies(columns: list[Cells]) -> list[Cells]:
     """Pages repeat a field for small screens. A column goes if a fuller or an earlier one says all that it says."""
-    texts = [[piece and piece.text for piece in column] for column in columns]
+    texts = [[piece.text if piece else None for piece in column] for column in columns]
     order = sorted(range(len(columns)), key=lambda k: texts[k].count(None))
     kept: list[int] = []
     for k in order:

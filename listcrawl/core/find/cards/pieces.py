@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from copy import copy
-from itertools import groupby, pairwise
+from itertools import groupby
 
+from listcrawl.core.find.cards.amounts import closes_value, is_one_value, opens_value, spelled_price
 from listcrawl.core.find.cards.boxes import BREAK, PROSE, TEXT, Box, Outline, rating_of
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
-from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER, VALUES, kind_of
-from listcrawl.core.find.cards.traits import STRUCK_TAGS, traits_of
+from listcrawl.core.find.cards.kinds import VALUES, kind_of
+from listcrawl.core.find.cards.traits import traits_of
 from listcrawl.core.model import Mark, Row
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, absolute_url, read_between, read_row
 
@@ -19,18 +20,11 @@ MAX_PIECES = 80
 _SET_APART = frozenset({"time", "del", "s", "strike", "ins", "small", "button", "label", "address", "data"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "code", "sup", "sub", "abbr", "q"})
 _BESIDE_TITLE = re.compile(r"badge|label|price|count|date|tag|pill|flag|sub-?title|rounded|muted|more|btn|button")
-_RAISED = re.compile(r"cents?\b|decimal|fraction|\bsup|align-(?:top|super)", re.IGNORECASE)
 _UNIT = re.compile(r"(?<![a-z])(?:units?|currency)$")
-_CURRENCY = re.compile(CURRENCY)
-_SPLIT_PRICE = re.compile(rf"({CURRENCY}?) ?(\d+(?:[.,]\d{{3}})*) ?([.,]?) ?(\d\d)? ?({CURRENCY}?)")
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
-_ONE_VALUE = re.compile(
-    rf"(?:{QUALIFIER}:? )?{MONEY}(?: ?(?:[-–—]|to) ?{MONEY})?(?: ?(?:/|per |a |each) ?[a-z]*)?"
-    rf"|(?:\w{{3,9}},? )?(?:{MONTH} {_DAY}|{_DAY} {MONTH})(?:,? \d{{4}})?(?: [A-Z][a-z]{{2}})?"
-    r"|\(? ?\d[\d.,]*[kKM+]? ?(?:(?:(?<= )[a-z]+|[a-z%/][a-z²]{0,2})(?: [a-z]+| ?\d+)?\.?)? ?\)?(?<!\d \d)"
-    r"|\d\d?:\d\d ?(?i:[ap]m)? ?(?:[-–—]|to) ?\d\d?:\d\d ?(?i:[ap]m)?"
-)
+_SIGNS = ("-", "−", "–", "+")
+_SEPARATOR = re.compile(r"sep|divi|dash|delim")
 _DRESSED = re.compile(r"(\d{1,3})[.)]|\( ?([^()]*[^() ]) ?\)")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _WORD = re.compile(r"\w")
 
 
@@ -64,7 +58,7 @@ class PieceReader:
     def read(self, card: Box) -> list[Piece]:
         """The card's pieces in order. Past `MAX_PIECES`, the rest of its text is in the last."""
         found = self._inside(card, (), self._link(card, None)) if card.kids else self._whole(card, (card,), None)
-        pieces = _with_units([piece for piece in found if piece.row.text])
+        pieces = _with_values_whole([piece for piece in found if piece.row.text])
         if len(pieces) > MAX_PIECES:
             pieces[MAX_PIECES - 1].row = joined([piece.row for piece in pieces[MAX_PIECES - 1 :]], " ")
         return pieces[:MAX_PIECES]
@@ -78,9 +72,9 @@ class PieceReader:
         if not box.kids:
             rating = rating_of(box.attributes)
             yield from [Piece(Row(" ".join(rating.split())), path)] if rating else self._whole(box, path, link)
-        elif len(box.kids) > 1 and (price := self._price(box)):
-            yield _piece(price, path, link, "")
-        elif len(box.kids) > 1 and self._is_one_value(box):
+        elif price := spelled_price(box, text := self._outline.text_of(box, PROSE + 1)):
+            yield _piece(Row(price), path, link, "")
+        elif is_one_value(box, text):
             yield from self._whole(box, path, link)
         else:
             yield from self._inside(box, path, link)
@@ -144,24 +138,6 @@ class PieceReader:
 
         return list(map(is_apart, kids))
 
-    def _is_one_value(self, box: Box) -> bool:
-        """Whether the box is a price, a date or a count that the markup has broken up."""
-        if box.size > PROSE or any(kid.icon for kid in box.kids[1:]) or any(kid.tag in STRUCK_TAGS for kid in box.kids):
-            return False
-        return bool(_ONE_VALUE.fullmatch(self._outline.text_of(box)))
-
-    def _price(self, box: Box) -> Row | None:
-        """The price that the box spells in parts: a currency, an amount, and cents that may only be raised."""
-        price = _SPLIT_PRICE.fullmatch(self._outline.text_of(box)) if box.size < 20 else None
-        if price is None or not (price[1] or price[5]):
-            return None
-        before, units, point, cents, after = price.groups("")
-        if cents and not point:
-            if not any(_RAISED.search(f"{leaf.tag} {leaf.classes}") for leaf in (*box.kids, *_leaves(box))):
-                return None
-            point = "," if after or "." in units else "."
-        return Row(f"{before}{' ' * before.isalpha()}{units}{point * bool(cents)}{cents} {after}".strip())
-
     def _link(self, box: Box, outer: str | None) -> str | None:
         href = box.attributes.get("href") if box.tag == "a" else None
         return absolute_url(href, self._base_url) if href and href != "#" else outer
@@ -173,7 +149,7 @@ def _piece(row: Row, path: tuple[Box, ...], link: str | None, icon: str) -> Piec
         if kind == "image" and start < end and (start == 0) != (end == len(row.text)):
             row, icon = cut(row, end) if start == 0 else cut(row, 0, start), row.text[start:end]
             return _piece(row, path, link, icon)
-    row = trimmed(row)
+    row = row if _is_sign(row.text, path[-1]) else trimmed(row)
     if (bare := _DRESSED.fullmatch(row.text)) and kind_of(row.text) != "price":
         row = cut(row, *bare.span(bare.lastindex or 0))
     if link:
@@ -181,21 +157,43 @@ def _piece(row: Row, path: tuple[Box, ...], link: str | None, icon: str) -> Piec
     return Piece(row, path, icon=icon)
 
 
-def _with_units(pieces: list[Piece]) -> list[Piece]:
-    """A currency, or an element that says it is a unit, belongs to the amount beside it."""
-    for left, right in pairwise(pieces):
-        if not left.text or len(left.text) > 12:
-            continue
-        if right.text[0].isdigit() and _CURRENCY.fullmatch(left.text):
-            right.row, left.row = joined([left.row, right.row], " " * left.text.isalpha()), Row("")
-        elif left.text[-1].isnumeric() and len(right.text) < 16 and _UNIT.search(right.path[-1].classes):
-            left.row, right.row = joined([left.row, right.row], " "), Row("")
-    return [piece for piece in pieces if piece.text]
+def _is_sign(text: str, box: Box) -> bool:
+    """A dash is a sign if it touches what follows it, and nothing says that it is a separator."""
+    if text not in _SIGNS or _SEPARATOR.search(box.classes) or box.node.text()[-1:].isspace():
+        return False
+    following = box.node.next
+    return following is not None and not following.text()[:1].isspace()
 
 
-def _leaves(box: Box) -> Iterator[Box]:
-    for kid in box.kids:
-        yield from _leaves(kid) if kid.kids else (kid,)
+def _with_values_whole(pieces: list[Piece]) -> list[Piece]:
+    """The pieces, with a lone sign, currency, limit or unit joined to its number."""
+    whole: list[Piece] = []
+    for piece in pieces:
+        while whole and (joint := _joint_before(whole[-1], piece)) is not None:
+            piece.row = joined([whole.pop().row, piece.row], joint)
+        if whole and _is_unit_of(whole[-1], piece):
+            whole[-1].row = joined([whole[-1].row, piece.row], "" if piece.text == "%" else " ")
+        else:
+            whole.append(piece)
+    return [piece for piece in whole if piece.text not in _SIGNS]
+
+
+def _joint_before(left: Piece, number: Piece) -> str | None:
+    words = left.text
+    if len(words) > 12 or left.traits.is_heading or not any(map(str.isdigit, number.text[:3])):
+        return None
+    if words in _SIGNS:
+        return None if kind_of(number.text) == "date" or _YEAR.fullmatch(number.text) else ""
+    if not opens_value(words):
+        return None
+    return "" if kind_of(f"{words}1") == "price" and not words.isalpha() else " "
+
+
+def _is_unit_of(number: Piece, unit: Piece) -> bool:
+    if len(unit.text) > 15 or len(number.text) > 12 or not number.text[-1].isnumeric() or unit.traits.is_heading:
+        return False
+    is_beside = number.path[:-1] == unit.path[:-1] and unit.path[-1].tag not in BLOCK_TAGS
+    return bool(_UNIT.search(unit.path[-1].classes)) or (is_beside and closes_value(unit.text))
 
 
 def _icon(path: tuple[Box, ...]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from listcrawl.core.find.cards.boxes import BREAK, TEXT, Box, Outline, run_of
@@ -49,7 +49,7 @@ def _level(box: Box) -> str | None:
     return box.tag
 
 
-def _headed(kids: list[Box], levels: list[str | None], level: str, outline: Outline) -> Iterator[list[Box]]:
+def _headed(kids: Sequence[Box], levels: list[str | None], level: str, outline: Outline) -> Iterator[list[Box]]:
     """A higher heading ends a series, unless the numbers of the titles go on past it."""
     series: dict[int, list[list[Box]]] = defaultdict(list)
     part, run = 0, None
@@ -91,7 +91,7 @@ def _trimmed(runs: list[list[Box]]) -> list[list[Box]]:
     return [*others, last[: min(end, longest)]]
 
 
-def _periodic(kids: list[Box]) -> list[Box]:
+def _periodic(kids: Sequence[Box]) -> list[Box]:
     """Runs that open with an element of one class, such as `div.title`, and go on with others that repeat too."""
     counts = Counter(kid.name for kid in kids if kid.tag not in (TEXT, BREAK))
     leader = next((kid for kid in kids if counts[kid.name] >= _FEWEST), None)

@@ -94,7 +94,7 @@ def _copies(rows: list[tuple[Piece | None, ...]], cards: list[Box]) -> set[int]:
     first: dict[tuple[Row | None, ...], int] = {}
     clones = {n for n, card in enumerate(cards) if _CLONE.search(card.classes)}
     order = sorted(range(len(rows)), key=clones.__contains__)
-    copies = {n for n in order if first.setdefault(tuple([piece and piece.row for piece in rows[n]]), n) != n}
+    copies = {n for n in order if first.setdefault(tuple([piece.row if piece else None for piece in rows[n]]), n) != n}
     return copies if 5 * len(copies) >= 2 * len(rows) else copies & clones
 
 
@@ -135,14 +135,14 @@ def _row(pieces: list[Piece | None], card: Box, base_url: str | None) -> tuple[R
         spans.append((at, at + len(piece.text)) if piece else None)
         at += len(piece.text) + 1 if piece else 0
     row = joined([piece.row for piece in pieces if piece], " ")
-    if row.text and not any(mark.target for mark in row.marks) and (link := _card_link(card, base_url)):
+    if row.text and not any(mark.target for mark in row.marks) and (link := card_link(card, base_url)):
         titles = [span for piece, span in zip(pieces, spans, strict=True) if piece and span and piece.traits.is_heading]
         marks = (*row.marks, Mark("link", *(titles or [span for span in spans if span])[0], link))
         row = Row(row.text, tuple(sorted(marks, key=lambda mark: mark.start)))
     return row, tuple(spans)
 
 
-def _card_link(card: Box, base_url: str | None) -> str | None:
+def card_link(card: Box, base_url: str | None) -> str | None:
     """Where only a picture or a button leads to the card's page, the link goes to its title."""
     for box in card.kids if card.tag == RUN else (card,):
         link = box.node.css_first('a[href]:not([href^="#"])') if box.tag[0] != "-" else None
