@@ -1,7 +1,8 @@
 """The first stage: from a page's bytes to its blocks of rows."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import groupby, islice
 from operator import attrgetter
 
 from listcrawl.core.errors import PageRefusedError
@@ -37,7 +38,7 @@ def parse_page(page: Page, options: Options | None = None, filtered: bool = True
         _check_rows(sum(len(one.block.items) for one in found))
     except PageRefusedError as refusal:
         return refused(page, refusal.status, refusal.detail)
-    rejections = [_rejection(one, survey) for one in found if filtered and _is_rejected(one, options)]
+    rejections = list(_rejections([one for one in found if filtered and _is_rejected(one, options)], survey))
     unread = {rejection.list_index for rejection in rejections}
     choice = Choice(survey.layout, options.select, page.truncated)
     lists = _candidates([one for one in found if one.number not in unread], survey, choice)
@@ -63,10 +64,14 @@ def _is_rejected(one: Found, options: Options) -> bool:
     return one.place.furniture is not None and options.rejects(one.place.furniture)
 
 
-def _rejection(one: Found, survey: Survey) -> Rejection:
-    headings = survey.outline.at(survey.layout.path(one.place.furniture_node))
-    section = tuple([heading.text for heading in headings])
-    return Rejection(one.number, one.place.furniture or "menu", section, raw_text(one.block, 1)[:200])
+def _rejections(furniture: list[Found], survey: Survey) -> Iterator[Rejection]:
+    for _, blocks in groupby(furniture, lambda one: id(one.place.furniture_node)):
+        section = None
+        for one in blocks:
+            if section is None:
+                headings = survey.outline.at(survey.layout.path(one.place.furniture_node))
+                section = tuple([heading.text for heading in headings])
+            yield Rejection(one.number, one.place.furniture or "menu", section, raw_text(one.block, 1)[:200])
 
 
 def _check_row_tags(body: bytes) -> None:

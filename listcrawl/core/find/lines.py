@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.layout import MAX_STEPS, Layout
-from listcrawl.core.find.runs import has_fields, like_runs, without_bullets
+from listcrawl.core.find.runs import has_fields, like_runs, may_be_a_row, without_bullets
 from listcrawl.core.find.surroundings import is_data_cell, is_side_note
 from listcrawl.core.model import Row
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, is_unseen, read_between, read_row
@@ -37,7 +37,8 @@ def find_broken_lines(layout: Layout) -> Iterator[Block]:
         if (holder := node.parent) is not None and holder.tag not in _NO_LINES_IN:
             holders.setdefault(holder.mem_id, (holder, set()))[1].add(node.mem_id)
     for holder, ends in holders.values():
-        fewest = _FEWEST_IN_A_CELL if holder.tag != "p" and layout.places.of(holder).cell_node else 2
+        is_in_cell = holder.tag == "td" or (holder.tag != "p" and layout.places.of(holder).cell_node)
+        fewest = _FEWEST_IN_A_CELL if is_in_cell else 2
         if len(ends) + 1 >= fewest and _may_hold_lines(holder, layout):
             for lines in _stretches(holder, ends, layout.base_url):
                 yield from (_broken_block(holder, run) for run in _runs(lines))
@@ -47,12 +48,23 @@ def find_paragraphs(layout: Layout) -> Iterator[Block]:
     """Runs of three paragraphs or more are looked at, and the first paragraphs under each heading."""
     seen: set[int] = set()
     for node in (*layout.tree.css("p+p+p,div+div+div"), *_after_headings(layout)):
-        if node.mem_id not in seen and _is_one_line(node) and _may_hold_lines(node.parent, layout):
+        if node.mem_id not in seen and _may_be_a_row(node, layout):
             nodes = [*reversed(list(_like_siblings(node, "prev"))), node, *_like_siblings(node, "next")]
             seen.update(each.mem_id for each in nodes)
             lines = [_Line(each, each, each, row) for each in nodes if (row := read_row(each, layout.base_url)).text]
             for run in _runs(lines, bare=False):
                 yield Block(run[0].item, run[-1].item, [line.item for line in run], _reader(run))
+
+
+def _may_be_a_row(node: LexborNode, layout: Layout) -> bool:
+    """Most paragraphs are prose and most `div`s furniture, and this tells them without reading them."""
+    if node.tag == "p":
+        if not may_be_a_row(node.text().strip()):
+            return False
+    elif (first := next(node.iter(), node)) is not node and first.tag in BLOCK_TAGS and first.tag != "br":
+        return False
+    holder = node.parent
+    return not layout.places.of(holder).furniture and _is_one_line(node) and _may_hold_lines(holder, layout)
 
 
 def _runs(lines: list[_Line], bare: bool = True) -> Iterator[list[_Line]]:
@@ -126,10 +138,19 @@ def _next_nodes(node: LexborNode) -> Iterator[LexborNode]:
 
 def _after_headings(layout: Layout) -> Iterator[LexborNode]:
     for heading, _ in layout.headings:
-        is_wrapped = (parent := heading.parent) is not None and "heading" in (parent.attributes.get("class") or "")
-        following = next(filter(_is_seen, _next_nodes(parent if parent and is_wrapped else heading)), None)
+        following = _next_seen(heading)
+        # MediaWiki wraps a heading, alone or with its edit link.
+        if (following is None or following.tag == "span") and (wrapper := heading.parent) is not None:
+            following = _next_seen(wrapper)
         if following is not None and following.tag == "p":
             yield following
+
+
+def _next_seen(node: LexborNode) -> LexborNode | None:
+    following = node.next
+    while following is not None and not _is_seen(following):
+        following = following.next
+    return following
 
 
 def _is_seen(node: LexborNode) -> bool:

@@ -37,6 +37,13 @@ def has_fields(row: Row) -> bool:
     return bool(_traits(row) - _WEAK)
 
 
+def may_be_a_row(text: str) -> bool:
+    """Whether a paragraph's raw text is short, or opens as a row does."""
+    if len(text) <= _LONGEST_PLAIN_LINE or _BULLET.match(text):
+        return bool(text)
+    return text[-1] not in ".!?]:" or any(_TRAITS[name].match(text) for name in ("numbered", "dashed", "keyed"))
+
+
 def is_record_line(row: Row) -> bool:
     """Whether the row has fields of its own, and is not one field with its label."""
     return not _traits(row).isdisjoint({"dashed", "bracketed", "commas"})

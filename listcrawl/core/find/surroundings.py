@@ -144,7 +144,9 @@ def _is_layout(node: LexborNode) -> bool:
     elif tag in ("summary", "a", "label") and _MORE.search(node.text()[:_MAX_LABEL]):
         return True
     else:
-        text = node.text().strip() and (read_row(node).text or ("list" if node.css_first("li") else ""))
+        text = node.text().strip()
+        if text and not (tag == "p" and len(text) > _MAX_LABEL):
+            text = "a list" if node.css_first("li") else read_row(node).text
     return not text or is_control(text) or bool(_ADVERT.fullmatch(text))
 
 

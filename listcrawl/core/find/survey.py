@@ -11,6 +11,7 @@ from listcrawl.core.find.forms import FINDERS
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.find.surroundings import is_label
 from listcrawl.core.hashing import digest
+from listcrawl.core.model import FORMS
 from listcrawl.core.options import Options
 
 
@@ -23,8 +24,8 @@ class Survey:
     def blocks(self, options: Options) -> list[Found]:
         """The blocks in the wanted forms. Their numbers do not depend on which forms those are."""
         needed = max(k for k, (form, _) in enumerate(FINDERS, 1) if options.reads(form))
-        found = [one._replace(number=number) for number, one in enumerate(self._search(needed))]
-        wanted = [one for one in found if options.reads(one.form)]
+        found, forms = list(self._search(needed)), set(filter(options.reads, FORMS))
+        wanted = [one for one in found if one.form in forms]
         if options.select and options.reads("cards"):
             for block in chosen_cards(self.layout, options.select, wanted, self.read):
                 found.append(Found(len(found), "cards", block, place_of(block, self.layout)))
@@ -55,7 +56,8 @@ class Survey:
 
     def _search(self, finders: int) -> Iterator[Found]:
         for form, find in FINDERS[len(self._found) : finders]:
-            self._found.append([Found(0, form, block, place_of(block, self.layout)) for block in find(self.layout)])
+            numbered = enumerate(find(self.layout), sum(map(len, self._found)))
+            self._found.append([Found(k, form, block, place_of(block, self.layout)) for k, block in numbered])
         return (one for each in self._found[:finders] for one in each)
 
 
