@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _Judged = list[tuple[CandidateList, Reason | None]]
 _LEAST_LIKELY_LINKS = 0.35
+_LEAST_LIKELY_LINES = 0.1
 _FEWEST_LINES = 3
 
 
@@ -120,9 +121,17 @@ def _table_fault(table: Table, options: Options) -> Reason | None:
         return reason
     if len(table.columns) < 2 and not options.select:
         return "not_records"
-    if not options.select and is_further_links(table.candidate) and (table.confidence or 1) < _LEAST_LIKELY_LINKS:
-        return "links"
+    if not options.select and (reason := _doubt(table)):
+        return reason
     return "low_confidence" if table.confidence is not None and table.confidence < options.min_confidence else None
+
+
+def _doubt(table: Table) -> Reason | None:
+    """Further links and lines are so often junk that a doubtful split tips the scale."""
+    confidence = 1 if table.confidence is None else table.confidence
+    if confidence < _LEAST_LIKELY_LINES and table.candidate.form == "lines":
+        return "not_records"
+    return "links" if confidence < _LEAST_LIKELY_LINKS and is_further_links(table.candidate) else None
 
 
 def _kind_fault(kind: Kind | None, options: Options) -> Reason | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from listcrawl.core.group.context import own_rows, without_context
 from listcrawl.core.group.joining import seat_of
-from listcrawl.core.group.labels import is_links_heading, is_name, is_time, words
+from listcrawl.core.group.labels import is_links_heading, is_name, is_time, is_works_heading, words
 from listcrawl.core.model import CandidateList, Row
 from listcrawl.core.text.stems import phrase_key
 from listcrawl.core.values.phrases import find_phrases
@@ -92,7 +92,7 @@ def is_prose(lines: CandidateList) -> bool:
 
 def is_own_works(candidate: CandidateList) -> bool:
     """Whether the rows are dated titles under a heading such as `Books`. Citations open with their authors."""
-    if candidate.furniture or words("works").isdisjoint(phrase_key(" ".join(candidate.section[-2:])).split()):
+    if candidate.furniture or not any(map(is_works_heading, candidate.section[-2:])):
         return False
     return _share(_is_work, candidate.rows) >= 0.7
 

@@ -171,7 +171,13 @@ def _is_one_line(node: LexborNode) -> bool:
     """Whether the element is short, and holds only inline markup. A `br` may end it."""
     if node.tag == "p" and len(text := node.text()) > _LONGEST_PARAGRAPH and len(text.split()) > _LONGEST_PARAGRAPH / 6:
         return False
-    if is_side_note(node) or node.attributes.get("role") in ("list", "listitem"):
+    attributes = node.attributes
+    # What is placed absolutely is a label on a map.
+    if (
+        is_side_note(node)
+        or attributes.get("role") in ("list", "listitem")
+        or "absolute" in (attributes.get("style") or "")
+    ):
         return False
     for count, inner in enumerate(islice(node.traverse(), 1, None)):
         if count > _MOST_ELEMENTS or (inner.tag in BLOCK_TAGS and (inner.tag != "br" or _has_text_after(inner))):

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
             if separator.start() > start and (not is_dated or is_time(text[start : separator.start()])):
                 # Only a word that a time can end with may stand before a mere space: not the `a` of `2009 A Song`.
                 if separator[0] != " " or text[separator.start() - 1].isdigit():
-                    end = separator.start()
+                    end = len(text[: separator.start()].rstrip())
                 if not is_dated:
                     break
         return None if end is None else self._replace(context=(*self.context, (start, end)))

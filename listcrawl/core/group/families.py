@@ -7,7 +7,7 @@ from math import exp
 from pathlib import Path
 from typing import NamedTuple
 
-from listcrawl.core.group.labels import TIME, common_class, is_apparatus, names_a_thing, value_class
+from listcrawl.core.group.labels import TIME, common_class, is_apparatus, is_works_heading, names_a_thing, value_class
 from listcrawl.core.group.likeness import distance, profile, typical
 from listcrawl.core.group.signs import Member, Proposal, labels_of, signs
 
@@ -33,10 +33,11 @@ def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) 
     """The members that are one table, if any. `above` are the headings over all of them."""
     members = [member for member in members if not is_apparatus(member.label)]
     labels = labels_of(members)
-    if len(labels) < 2:
+    if len(set(labels)) < 2:
         return None
     kind = common_class(labels)
-    if kind is None and 2 * sum(map(names_a_thing, labels)) > len(labels):
+    are_works = bool(above) and is_works_heading(above[-1])
+    if kind is None and sum(map(names_a_thing, labels)) > len(labels) * (0.25 if are_works else 0.5):
         return None
     proposal = _alike(Proposal(members, [], labels, kind, above[-1] if above else ""))
     if len(labels_of(proposal.members)) < 2:

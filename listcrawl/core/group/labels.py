@@ -88,6 +88,10 @@ def is_apparatus(label: str) -> bool:
     return is_links_heading(label) or phrase_key(label) in words("references")
 
 
+def is_works_heading(label: str) -> bool:
+    return not words("works").isdisjoint(phrase_key(label).split())
+
+
 def is_links_heading(label: str) -> bool:
     return phrase_key(label) in words("links")
 

@@ -27,7 +27,9 @@ TRAIT_NAMES = (*_TRAITS, *_MARK_WEIGHTS, "sentence", "length")
 
 
 def profile(candidate: CandidateList) -> Profile:
-    rows = own_rows(candidate, step=max(len(candidate.rows) // _SAMPLE, 1))
+    """A list's context counts, as in its siblings the same value may open the rows' own text."""
+    step = max(len(candidate.rows) // _SAMPLE, 1)
+    rows = candidate.rows[::step] if candidate.form == "list" else own_rows(candidate, step)
     return mean([_traits(row) for row in rows[:_SAMPLE]])
 
 
