@@ -51,8 +51,8 @@ class Survey:
         first, last = map(self.layout.path, (one.block.items[0], one.block.items[-1]))
         headings = (*self.layout.headings_at(first), *self.layout.outline.within(first, last))
         before = None if one.place.row_node else self.layout.text_before(one.ends[0])
-        labels = [before] if before and is_label(before) else []
-        return "\n".join(each.text for each in (*headings, *labels, *self.read(one.block).rows) if each.text)
+        rows = [*([before] if before and is_label(before) else []), *self.read(one.block).rows]
+        return "\n".join([heading.text for heading in headings] + [row.text for row in rows if row.text])
 
     def _search(self, finders: int) -> Iterator[Found]:
         for form, find in FINDERS[len(self._found) : finders]:

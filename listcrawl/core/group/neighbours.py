@@ -18,7 +18,7 @@ def join_neighbours(candidates: Sequence[CandidateList]) -> list[CandidateList]:
     runs: list[list[CandidateList]] = []
     ends: dict[int | None, tuple[list[CandidateList], list[Profile]]] = {}
     for candidate in candidates:
-        run, profiles = ends.pop(seat_of(candidate).follows, None) or ([], [])
+        run, profiles = ends.pop(seat_of(candidate).follows, ([], []))
         if run and _goes_on(run[-1], candidate) and _is_alike(candidate, run, profiles):
             run.append(candidate)
         else:
