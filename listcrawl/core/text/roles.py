@@ -54,6 +54,7 @@ _STYLES: list[tuple[_Sign, re.Pattern[str]]] = [
     ("raised", re.compile(r"vertical-align:super")),
     ("lowered", re.compile(r"vertical-align:sub")),
 ]
+_TELLING = frozenset({"style", "hidden", "role", "aria-hidden"})
 _LIGATURE = re.compile(r"[a-z][a-z0-9_-]+")
 _JUMP_MARK = re.compile(r"[¶#§↑^*†‡🔗]|↩\ufe0e?|\[\w{1,3}\]|[¹²³⁰⁴-⁹]+")
 _ROW_TAGS = frozenset({"li", "dt", "dd", "ul", "ol", "dl"})
@@ -71,15 +72,18 @@ def role_of(node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
     sign = TAG_SIGNS.get(tag)
     if "class" in attributes and sign != "unseen":
         sign = _class_sign(attributes["class"] or "") or sign
-    if "style" in attributes and sign != "unseen" and sign != "hidden":
-        sign = _style_sign(attributes["style"] or "") or sign
-    if "hidden" in attributes and sign != "unseen" and attributes["hidden"] != "until-found":
-        sign = "hidden"
-    if sign or "role" in attributes or "aria-hidden" in attributes:
-        return _confirmed(sign, node, tag, attributes)
-    if tag == "a" and (attributes.get("href") or "")[:1] == "#" and _JUMP_MARK.fullmatch(node.text().strip()):
-        return "unseen"
-    return None
+    if sign or not _TELLING.isdisjoint(attributes):
+        return _confirmed(_restyled(sign, attributes), node, tag, attributes)
+    is_jump = tag == "a" and (attributes.get("href") or " ")[0] == "#"
+    return "unseen" if is_jump and _JUMP_MARK.fullmatch(node.text().strip()) else None
+
+
+def _restyled(sign: _Sign | None, attributes: Attributes) -> _Sign | None:
+    if sign == "unseen" or sign == "hidden":
+        return sign
+    if attributes.get("hidden", "until-found") != "until-found":
+        return "hidden"
+    return (_style_sign(style) if (style := attributes.get("style")) else None) or sign
 
 
 def _confirmed(sign: _Sign | None, node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
@@ -97,7 +101,8 @@ def _confirmed(sign: _Sign | None, node: LexborNode, tag: str, attributes: Attri
         is_icon = (sign and (tag == "i" or "style" in attributes)) or (
             attributes.get("aria-hidden") == "true" and (sign or tag == "i")
         )
-        if is_icon and _LIGATURE.fullmatch(node.text().strip()):
+        shown = _LIGATURE if is_icon else _JUMP_MARK if (attributes.get("href") or " ")[0] == "#" else None
+        if shown and shown.fullmatch(node.text().strip()):
             return "unseen"
         return "image" if tag == "img" else "unseen" if attributes.get("role") == "doc-noteref" else None
     return sign

@@ -45,6 +45,9 @@ _FOLDER = re.compile(r"https?://[^/?#]+(?:/[^/?#.][^/?#]*)*/(?=[^/?#]*(?:[?#]|$)
 _PLAIN_PATH = re.compile(r"(?:\./)?(?:[\w~%-][\w~%.-]*/)*[\w~%-][\w~%.,()-]*(?:#[\w.-]+)?")
 _ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data|file):)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 
+# Twice as quick as calling the class.
+_new_tuple = tuple.__new__
+
 Attributes = dict[str, str | None]
 
 
@@ -61,9 +64,8 @@ def read_row(node: LexborNode, base_url: str | None = None) -> Row:
         return read_between(node, node.next, base_url)
     row = read_between(node.first_child, None, base_url)
     # An image that is all of a list's row or of a heading is a logo or a control.
-    if row.marks and (tag == "li" or tag in HEADING_TAGS) and ("image", 0, len(row.text), None) in row.marks:
-        return Row("")
-    return row
+    is_image = row.marks and ("image", 0, len(row.text), None) in row.marks
+    return Row("") if is_image and (tag == "li" or tag in HEADING_TAGS) else row
 
 
 def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str | None = None) -> Row:
@@ -85,7 +87,7 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
             node, tag, start, href = opened.pop()
             if start < len(text) and tag in _MARK_KINDS:
                 target = None if href is None else absolute_url(href, base_url)
-                marks.append(Mark(_MARK_KINDS[tag], start + (text[start] == " "), len(text), target))
+                marks.append(_new_tuple(Mark, (_MARK_KINDS[tag], start + (text[start] == " "), len(text), target)))
             if tag in BLOCK_TAGS:
                 spaced = _add_break(marks, len(text))
             closed, begun = node, None
@@ -93,8 +95,12 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
             break
         elif (tag := node.tag or "-") == "-text":
             piece = node.text_content or ""
+            if piece.isspace():
+                spaced, closed, begun, node = True, None, None, node.next
+                continue
             words = " ".join(piece.split())
-            if not (words.isascii() and words.isprintable()):
+            # All that is to be cleaned away is unprintable, and `_finish` sees to the accents.
+            if not words.isprintable():
                 piece = _cleaned(piece)
                 words = " ".join(piece.split())
             if not text:
@@ -152,6 +158,8 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
         return href
     if base_url and href[:1] == "/" and href[:2] != "//" and "/." not in href and (root := _ROOT.match(base_url)):
         return root[0] + href
+    if base_url and href[:1] == "#" and len(href) > 1 and _ROOT.match(base_url):
+        return base_url.partition("#")[0] + href
     if base_url and _PLAIN_PATH.fullmatch(href) and (folder := _FOLDER.match(base_url)):
         return folder[0] + href.removeprefix("./")
     try:
@@ -204,16 +212,17 @@ def _cleaned(text: str) -> str:
 
 def _add_break(marks: list[Mark], at: int) -> bool:
     if at and not (marks and marks[-1].start == at and marks[-1].kind == "break"):
-        marks.append(Mark("break", at, at))
+        marks.append(_new_tuple(Mark, ("break", at, at, None)))
     return True
 
 
 def _finish(text: str, marks: list[Mark]) -> Row:
     if len(marks) > 1:
         marks = sorted(dict.fromkeys(marks), key=attrgetter("start"))
-    marks = [mark for mark in marks if mark.kind != "break" or mark.start < len(text)]
+    if marks and marks[-1].start == len(text):
+        marks = [mark for mark in marks if mark.kind != "break" or mark.start < len(text)]
     if text.isascii() or unicodedata.is_normalized("NFC", text):
-        return Row(text, tuple(marks))
+        return _new_tuple(Row, (text, tuple(marks)))
 
     # An accent stood in another element than its letter, and composing the two moves every later offset.
     def moved(offset: int) -> int:

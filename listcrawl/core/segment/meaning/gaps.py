@@ -9,6 +9,7 @@ from typing import NamedTuple
 from listcrawl.core.model import Cells, Row, Span
 from listcrawl.core.segment.auto.spans import BRACKETS, QUOTES, balanced, has_stray_bracket
 from listcrawl.core.segment.prefixes import RECURRING
+from listcrawl.core.values.phrases import find_phrases
 from listcrawl.core.vocabulary.names import introduced_by, names_for
 
 _PAIRED = "".join(f"{opener}{closers}" for opener, closers in {**BRACKETS, **QUOTES}.items())
@@ -29,6 +30,7 @@ _SINCE = re.compile(r"since|desde|depuis|seit|from|to|para")
 _PRICE_WORDS = frozenset(
     {"now", "only", "sale", "rrp", "antes", "agora", "ahora", "statt", "jetzt", "nur", "au lieu de"}
 )
+_ONLY_WORDS = re.compile(r"(?:[^\W\d]|[ .'’/-])+")
 _COLON = re.compile(r"\.? ?[:：]")
 _TOUCHING = re.compile(r"\.?[ \"“«„']*")
 _OWN_SIGN = re.compile(r"(?:^|[-–—:,(] ?)(-{1,2})$")
@@ -56,7 +58,8 @@ def with_gaps_closed(rows: Sequence[Row], cells: Cells) -> Cells:
         count, text = counts[chunk.right, chunk.words], rows[chunk.row].text
         # `directed by` may be missing from some rows, but `d. 1920` among bare years is another thing than they are.
         is_role = introduced_by(chunk.words) and not any(map(str.isdigit, text[chunk.end : chunk.end + 12]))
-        recurs = chunk.right is not None and count >= RECURRING * (worded if is_role else filled)[chunk.right]
+        among = (worded if is_role else filled)[chunk.right] if chunk.right is not None else len(rows)
+        recurs = count >= RECURRING * among and (count > 1 or bool(is_role))
         if not _adds_nothing(rows[chunk.row], chunk, cells[chunk.row], recurs=recurs):
             _take_in(text, _less_joining_words(text, chunk), grid[chunk.row])
     for column in range(len(cells[0])):
@@ -75,7 +78,12 @@ def _chunks(k: int, text: str, cells: Sequence[Span | None]) -> Iterator[_Chunk]
 
 @lru_cache(maxsize=1 << 10)
 def _found(gap: str) -> list[Span]:
-    return [chunk.span() for chunk in _CHUNK.finditer(gap)]
+    """The runs of words and symbols. A value among them has its signs."""
+    found: list[Span] = []
+    for start, end in sorted([*(chunk.span() for chunk in _CHUNK.finditer(gap)), *(p[:2] for p in find_phrases(gap))]):
+        overlaps = found and start < found[-1][1]
+        found.append((found[-1][0], max(found.pop()[1], end)) if overlaps else (start, end))
+    return found
 
 
 def _adds_nothing(row: Row, chunk: _Chunk, cells: Sequence[Span | None], *, recurs: bool) -> bool:
@@ -90,9 +98,9 @@ def _adds_nothing(row: Row, chunk: _Chunk, cells: Sequence[Span | None], *, recu
     # The English `no` denies what follows, and the Portuguese one leads to a name.
     if not is_initial and all(word in JOINING_WORDS or (word == "no" and not first.islower()) for word in words):
         return True
-    if not recurs or (first.isdecimal() and _SINCE.fullmatch(words[-1])):
+    if not recurs or not _ONLY_WORDS.fullmatch(chunk.words) or (first.isdecimal() and _SINCE.fullmatch(words[-1])):
         return False
-    is_label = _COLON.match(row.text, chunk.end) and not any(map(str.isdigit, chunk.words)) and words[0].isalpha()
+    is_label = _COLON.match(row.text, chunk.end)
     rest = " ".join(word for word in words if word not in JOINING_WORDS)
     return bool(
         is_label or rest in _NAMING_WORDS or introduced_by(chunk.words) or introduced_by(rest) or names_for(rest)
@@ -123,7 +131,8 @@ def _take_in(text: str, chunk: _Chunk, cells: list[Span | None]) -> None:
     if left and chunk.left is not None and not (right and _leans_right(text, chunk, left, right)):
         end = chunk.end + (text[chunk.end : chunk.end + 1] == "." and _is_abbreviation(chunk.words))
         low = max((span[1] for span in cells[: chunk.left] if span), default=0)
-        cells[chunk.left] = _balanced(text, (left[0], end), (low, right[0] if right else len(text)))
+        high = right[0] if right else len(text)
+        cells[chunk.left] = _balanced(text, (left[0], min(end, high)), (low, high))
     elif right and chunk.right is not None:
         high = min((span[0] for span in cells[chunk.right + 1 :] if span), default=len(text))
         cells[chunk.right] = _balanced(text, (chunk.start, right[1]), (left[1] if left else 0, high))

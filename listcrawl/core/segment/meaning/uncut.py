@@ -9,7 +9,10 @@ from listcrawl.core.values.phrases import find_phrases
 RowCells = tuple[Span | None, ...]
 
 # No value reaches across, or into, these.
-_SAFE_GAPS = frozenset({"", ")", " (", ": ", " – ", " - ", " — ", "), ", ") – ", ") - ", ") — ", ") (", "): ", "; "})
+_SAFE_GAPS = frozenset(
+    {"", ")", ").", ";", " (", ": ", " – ", " - ", " — ", "), ", ") ", ") – ", ") - ", ") — ", ") (", "): ", "; "}
+    | {'"', '" (', "«", "»", "» (", " — «"}
+)
 _EDGE = " ,;:–—-、，"
 _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]")
 _SEPARATED = re.compile(r"[:,(|：]| [-–—] ")
@@ -43,14 +46,17 @@ def value_spans(row: Row) -> list[Span]:
 
 
 def _may_cut_a_value(text: str, cells: RowCells) -> bool:
+    """A quick test, which spares most rows the search for their values."""
     at = 0
     for span in cells:
         if span:
-            is_unsafe = text[at : span[0]] not in _SAFE_GAPS or (at and at == span[0])
-            if is_unsafe and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
+            gap = text[at : span[0]]
+            is_safe = gap in _SAFE_GAPS if gap != ", " else not text[span[0]].isdecimal() or text[at - 3 : at].isalpha()
+            if (not is_safe or (at and not gap)) and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
                 return True
             at = span[1]
-    return text[at:] not in _SAFE_GAPS and bool(_DIGIT.search(text, max(at - 14, 0)))
+    is_safe = text[at:] in _SAFE_GAPS or (text[at:] == "." and text[-5:-1].isalnum())
+    return not is_safe and bool(_DIGIT.search(text, max(at - 14, 0)))
 
 
 def _is_mostly_value(cells: list[Span | None], start: int, end: int) -> bool:
