@@ -31,7 +31,8 @@ def typed_columns(table: Table) -> Iterator[str]:
             values = convert_cells(cells, column.type, table.page.language)
             pairs = [(cell, value, line) for cell, value, line in zip(cells, values, table.lines, strict=True) if cell]
             cell, value, line = max(pairs, key=lambda pair: len(pair[0]))
-            yield f"{table.page.language} {column.name} {column.type} {column.unit or ''}: {cell} → {value} | {line[:90]}"
+            heading = f"{table.page.language} {column.name} {column.type} {column.unit or ''}"
+            yield f"{heading}: {cell} → {value} | {line[:90]}"
 
 
 def main() -> None:

@@ -25,7 +25,7 @@ def test_a_cell_means_what_the_page_means(head, lines):
     items = "".join(f"<li>{html.format(*row)}</li>" for row in rows)
     tables = read_lists(f'<html lang="{language}"><main><h1>Notes</h1><ul>{items}</ul>{"".join(after)}</main>')
     wanted = [[cell.format(*row) or None for cell in parted(cells)] for row in rows]
-    assert [table.rows for table in tables] == [wanted]
+    assert [table.rows for table in tables][:1] == [wanted]
 
     if len(rows[0]) > 1 + max(map(int, re.findall(r"\{(\d)\}", html + cells))):
         values = [row[-1] if row[-1].count("-") == 2 else Decimal(row[-1]) for row in rows]

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from listcrawl.core.model import Mark
 
-_TALLEST = 48
+_TALLEST = 64
 _MOST_WORDS, _LONGEST, _MOST_IMAGES = 5, 40, 3
 _DECORATION = re.compile(
     r"\.(?:png|gif|jpe?g|svg|webp)\b|_|^\W*[^\W\d]?\W*$|^[\[<(].*[\]>)]$|^\w+-\d+$"
@@ -19,7 +19,7 @@ _DECORATION = re.compile(
 _NUMBER_OR_EMOJI = re.compile(r"\d|[✓-✘✅❌★☆⭐\U0001f1e6-\U0001faff][\ufe0f✓-✘★☆⭐\U0001f1e6-\U0001faff]*")
 _RATING = re.compile(r"\d.*star", re.IGNORECASE)
 _FRAME = re.compile(r"^(?:flag of(?: the)?|bandeira d[aeo]s?|drapeau d[eu](?: la)?|флаг) | flag$", re.IGNORECASE)
-_PHOTO = re.compile(r"\.(?:jpe?g|webp|avif)\b|avatar|thumb(?!/)|upload(?!\.)|logo|bullet|^data:|^$", re.IGNORECASE)
+_PHOTO = re.compile(r"avatar|thumb(?!/)|upload(?!\.)|logo|bullet|^data:|^$", re.IGNORECASE)
 _VALUE_HINT = re.compile(r"flag|medal|rating|stars|emoji", re.IGNORECASE)
 
 
@@ -40,7 +40,8 @@ def image_value(node: LexborNode) -> str | None:
     source = attributes.get("src") or ""
     if node.tag != "img" or _VALUE_HINT.search(f"{source[:200]} {attributes.get('class')}"):
         return alt
-    return None if _PHOTO.search(source[:200]) or (node.parent or node).tag in ("a", "button", "picture") else alt
+    is_photo = _PHOTO.search(source[:200]) or (" " in alt and re.search(r"\.(?:jpe?g|webp|avif)\b", source[:200]))
+    return None if is_photo or (node.parent or node).tag in ("a", "button", "picture") else alt
 
 
 def with_images(text: str, marks: list[Mark], images: list[tuple[int, str]]) -> tuple[str, list[Mark]]:

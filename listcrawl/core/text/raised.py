@@ -14,6 +14,8 @@ _SURE_MARK = re.compile(r"\[.*|.*\]|[*†‡§¶#]+\)?|\(\*+\)|(?:\d{1,2}|[a-z])
 _MARKS = re.compile(r"\(?(?:\d{1,3}|[a-z])(?:, ?(?:\d{1,3}|[a-z]))*\)?")
 # What a power stands on: a variable, a bracket, a factor of ten, or (for a square or a cube) a unit.
 _BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]|[×x·*] ?10|[-+−/^]\w+\))$")
+_LARGE = re.compile(r"(?!1000?$)\d[.,]?\d\d$")
+_SMALL = re.compile(r"(?<!\d)(?!10|16)\d\d$")
 _TEN = re.compile(r"(?<![\d.,])10$")
 _UNIT = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\dA-ZА-Я]{2,3}|Km)|feet|foot|inch(?:es)?|miles?|yards?|met(?:er|re|ro)s?|метр\w*)$"
@@ -46,11 +48,13 @@ def is_footnote_mark(sup: LexborNode) -> bool:
     parent = sup.parent or sup
     if sup.css_first('a[href*="#"]') or (parent.tag == "a" and parent.text().strip() == text):
         return True
-    if re.search(r"note|fn|ref|cit", sup.attributes.get("class") or ""):
+    if re.search(r"not[ea]|fn|ref|cit", sup.attributes.get("class") or ""):
         return True
     before = _text_before(sup)
     if not before.strip() or _is_in_fraction(sup, before, up=True) or _is_power(before, text):
         return False
+    if text[0] == "(" or (len(text) == 1 and text.isdecimal() and _LARGE.search(before)):
+        return True
     if _PROSE.search(before) and parent.tag not in ("a", "i", "em", "cite"):
         return True
     if _TEN.search(before) and _raises_ten(sup.parser):
@@ -98,4 +102,7 @@ def _note_marks(page: LexborHTMLParser) -> frozenset[str]:
             if opening and (opening[1] or is_note):
                 marks.add((opening[1] or opening[2]).translate(_LEVEL))
     count = len(page.css(f"ol:is({_NOTES}) > li, :is({_NOTES}) > ol > li"))
+    # Nobody raises a count to the first power, so that mark has a note somewhere, and so have the next.
+    if any(sup.text().strip() == "1" and _SMALL.search(_text_before(sup)) for sup in page.css("sup")):
+        count = max(count, 9)
     return frozenset(marks.union(map(str, range(1, count + 1))))

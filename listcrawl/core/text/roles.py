@@ -74,8 +74,7 @@ def role_of(node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
         sign = _class_sign(attributes["class"] or "") or sign
     if sign or not _TELLING.isdisjoint(attributes):
         return _confirmed(_restyled(sign, attributes), node, tag, attributes)
-    is_jump = tag == "a" and (attributes.get("href") or " ")[0] == "#"
-    return "unseen" if is_jump and _JUMP_MARK.fullmatch(node.text().strip()) else None
+    return "unseen" if "#" in (attributes.get("href") or "") and _is_jump_mark(node, attributes) else None
 
 
 def _restyled(sign: _Sign | None, attributes: Attributes) -> _Sign | None:
@@ -97,15 +96,24 @@ def _confirmed(sign: _Sign | None, node: LexborNode, tag: str, attributes: Attri
         return "formula"
     if attributes.get("role") == "img" and (tag == "svg" or not (sign == "unseen" or node.text().strip())):
         return "image"
-    if sign == "icon" or sign is None:
-        is_icon = (sign and (tag == "i" or "style" in attributes)) or (
-            attributes.get("aria-hidden") == "true" and (sign or tag == "i")
-        )
-        shown = _LIGATURE if is_icon else _JUMP_MARK if (attributes.get("href") or " ")[0] == "#" else None
-        if shown and shown.fullmatch(node.text().strip()):
-            return "unseen"
-        return "image" if tag == "img" else "unseen" if attributes.get("role") == "doc-noteref" else None
-    return sign
+    if sign != "icon" and sign is not None:
+        return sign
+    if _is_icon_name(node, tag, attributes, is_icon=sign == "icon") or attributes.get("role") == "doc-noteref":
+        return "unseen"
+    return "image" if tag == "img" else "unseen" if _is_jump_mark(node, attributes) else None
+
+
+def _is_icon_name(node: LexborNode, tag: str, attributes: Attributes, *, is_icon: bool) -> bool:
+    """An icon font draws a word such as `place` as a picture. `has-icon` and its like also mark real text."""
+    is_mute = attributes.get("aria-hidden") == "true"
+    if not (is_icon or is_mute) or not _LIGATURE.fullmatch(text := node.text().strip()):
+        return False
+    is_sure = tag == "i" or "_" in text
+    return is_sure or (is_icon and (is_mute or "style" in attributes or "icon" in (attributes.get("class") or "").split()))
+
+
+def _is_jump_mark(node: LexborNode, attributes: Attributes) -> bool:
+    return (attributes.get("href") or " ")[0] == "#" and bool(_JUMP_MARK.fullmatch(node.text().strip()))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -90,9 +90,10 @@ def decimal_digits(values: Sequence[Decimal]) -> tuple[int, int]:
 
 def _only_look_like_numbers(amounts: Sequence[Amount]) -> bool:
     """`+351` is a dialling code, `–1920` a period with no start, and a lone `10²` may be 10 with a footnote."""
-    if amounts[0].unit:
-        return False
     signs = {amount.sign for amount in amounts}
+    if amounts[0].unit:
+        # Weight classes: `–78 kg` is up to 78 kg.
+        return amounts[0].unit.name == "kg" and "" not in signs
     is_period = "-" in signs and all(_YEAR.fullmatch(amount.number) for amount in amounts if amount.sign)
     return ("+" in signs and "-" not in signs) or is_period or 0 < 2 * sum(a.is_power for a in amounts) < len(amounts)
 

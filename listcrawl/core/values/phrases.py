@@ -25,6 +25,7 @@ _CORE = re.compile(
 _DAY_MONTH = re.compile(r"(?:st|nd|rd|th|er|[º.])? (?:de )?([^\W\d]{3,10})\.?,? (?:de )?\d{4}\b(?![-–/]\d)")
 _MONTH_BEFORE = re.compile(r"\b([^\W\d]{3,10})\.? $")
 _YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?, \d{4}\b")
+_LAST_YEAR = re.compile(r" ?[-–—] ?((?:1[5-9]|20)\d\d)(?=\)| ?[-–—:] | [^\W\d]|, )")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–—−/]\d+)?")
 
 _ERAS = (
@@ -60,7 +61,7 @@ _LIMITS_BEFORE = (
     r"|at (?:least|most)|(?:more|less|fewer) than|before|after"
     r"|since|until|till|from|max\.?|min\.?|est\.|early|late|minus"
     r"|cerca de|aprox\.?|aproximadamente|(?:mais|menos|más|plus|moins|près|antes|depois|después|acima|abaixo) de|quase"
-    r"|casi|até|hasta|desde|após|a partir de|à partir de|dès|hacia"
+    r"|casi|un[oa]s|até|hasta|desde|após|a partir de|à partir de|dès|hacia"
     r"|vers|v\.|environ|env\.|avant|après|depuis|jusqu['’](?:à|en)"
     r"|etwa|rund|um|über|unter|(?:mehr|weniger) als|bis(?: zu)?|seit|ab|vor|nach|oltre|fino a[l]?|dal|(?:più|meno) di"
     r"|ongeveer|tot|sinds|vanaf|ok\.|około|ponad|do|od|ок\.|около|примерно|более|менее|свыше|до|после|с|от|약|기원전"
@@ -110,8 +111,10 @@ def _date(text: str, core: re.Match[str], low: int) -> Phrase | None:
 
 
 def _amount(text: str, core: re.Match[str], low: int) -> Phrase:
-    start, end = core.start(), _extended(text, core.end())
     is_year = bool(_YEAR.fullmatch(core[0]))
+    last_year = _LAST_YEAR.match(text, core.end()) if is_year and len(core[0]) == 4 else None
+    is_period = last_year and core[0] < last_year[1]
+    start, end = core.start(), _extended(text, last_year.end() if last_year and is_period else core.end())
     unit, end = _with_unit(text, end, is_year=is_year)
     signed = _signed(text, start, low, is_year=is_year and not unit)
     if currency := _CURRENCY_BEFORE.search(text, max(low, signed - 5), signed):

@@ -94,9 +94,10 @@ def _adds_nothing(row: Row, chunk: _Chunk, cells: Sequence[Span | None], *, recu
     if not following:
         return False
     first = row.text[following[0]]
-    is_initial = len(words[0]) == 1 and row.text[chunk.start + 1] == "." and words[0] != "v"
+    is_letter = len(words[0]) == 1 and words[0] != "v" and row.text[chunk.start + 1] == "."
+    is_term = is_letter or row.text[chunk.end] == ":" or row.text[max(chunk.start - 1, 0)] == "-"
     # The English `no` denies what follows, and the Portuguese one leads to a name.
-    if not is_initial and all(word in JOINING_WORDS or (word == "no" and not first.islower()) for word in words):
+    if not is_term and all(word in JOINING_WORDS or (word == "no" and not first.islower()) for word in words):
         return True
     if not recurs or not _ONLY_WORDS.fullmatch(chunk.words) or (first.isdecimal() and _SINCE.fullmatch(words[-1])):
         return False

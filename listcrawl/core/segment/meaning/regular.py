@@ -27,6 +27,7 @@ _TELLING = re.compile(rf"[\d¼-¾⅓-⅞{_CJK}]")
 _PRICE_WORDS = re.compile(
     r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
 )
+_AFTER_NAME = re.compile(r"[^,;:] ")
 _OF = re.compile(r"((?: \([^()]+\))?) (?:of |de |d['’]|di )?")
 _KITCHEN = frozenset({"cup", "tsp", "tbsp", "spoon", "pinch", "g", "kg", "ml", "l", "oz", "lb", "pound", "cl", "dl"})
 _STRANGE = re.compile(r"[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef¼-¾⅓-⅞⁄]|\d \d/\d")
@@ -60,8 +61,7 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
         cells = tuple(map(_without_bare_cuts, rows, cells))
     least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
     attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
-    if is_strange or not is_record:
-        attempts.append([[comma.span() for comma in re.finditer(", ", row.text)] for row in rows])
+    attempts.append([[comma.span() for comma in re.finditer(", ", row.text)] for row in rows])
     for more_gaps in (*attempts, [[] for _ in rows]):
         if cuts := _cut_alike(rows, more_gaps):
             cuts = _with_values_parted(rows, cuts)
@@ -222,7 +222,7 @@ def _closing(rows: Sequence[Row], spans: list[Span]) -> list[tuple[Span, Span]] 
     for row, (start, end) in zip(rows, spans, strict=True):
         *_, phrase = None, *find_phrases(row.text[start:end])
         at = start + phrase.start if phrase else start
-        if not phrase or start + phrase.end != end or at == start or row.text[at - 1] != " ":
+        if not phrase or start + phrase.end != end or at == start or not _AFTER_NAME.match(row.text, max(at - 2, 0)):
             return None
         if _touches(at - 1, at, _titles(row)) or row.text[start : at - 1].rpartition(" ")[2] in (
             "in",
@@ -251,7 +251,7 @@ def _is_table(rows: Sequence[Row], cells: Cells, *, is_record: bool) -> bool:
         return False
     if all(re.search(f"[、，：｜／・]|[{_CJK}] ", row.text) and "。" not in row.text for row in rows):
         return True
-    return any(all(map(_is_value, rows, column)) for column in zip(*cells, strict=True))
+    return any(_holds_values(rows, column) for column in zip(*cells, strict=True))
 
 
 def _have_unlike_images(rows: Sequence[Row]) -> bool:
@@ -259,9 +259,12 @@ def _have_unlike_images(rows: Sequence[Row]) -> bool:
     return len({row.text[mark.start : mark.end] for row in rows for mark in marked_values(row)}) > 1
 
 
-def _is_value(row: Row, span: Span | None) -> bool:
-    if not span:
-        return False
-    cell = row.text[span[0] : span[1]].strip("()")
-    phrase = next(find_phrases(cell), None)
-    return phrase is not None and phrase[:2] == (0, len(cell))
+def _holds_values(rows: Sequence[Row], column: Sequence[Span | None]) -> bool:
+    """Each cell has a value, and most have nothing else but brackets."""
+    exact = 0
+    for row, span in zip(rows, column, strict=True):
+        inside = [value for value in value_spans(row) if span and span[0] <= value[0] and value[1] <= span[1]]
+        if not span or not inside:
+            return False
+        exact += inside[0] == span or row.text[span[0] : inside[0][0]] + row.text[inside[0][1] : span[1]] == "()"
+    return 3 * exact >= 2 * len(rows)

@@ -1,6 +1,7 @@
 """Puts a value that a cut went through, such as `600 | av. J.-C.` or `< | 100`, back into one cell."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from listcrawl.core.model import Row, Span
@@ -29,11 +30,12 @@ def with_values_uncut(row: Row, cells: RowCells) -> RowCells:
     for start, end in value_spans(row):
         # Where only spaces part the cells, `12 345` may well be two of them.
         is_grouped = text[start:end].replace(" ", "").isdecimal() and not _SEPARATED.search(text)
-        if not is_grouped and _is_mostly_value(mended, start, end):
+        if not is_grouped and _is_mostly_value(text, mended, start, end):
             _gather(text, mended, (start, end))
     return tuple(mended)
 
 
+@lru_cache(maxsize=256)
 def value_spans(row: Row) -> list[Span]:
     """The row's values. None crosses a break, the edge of a struck price or an image, or lies in a formula."""
     walls = [mark for mark in row.marks if mark.kind in ("break", "struck", "formula", "image")]
@@ -52,17 +54,19 @@ def _may_cut_a_value(text: str, cells: RowCells) -> bool:
         if span:
             gap = text[at : span[0]]
             is_safe = gap in _SAFE_GAPS if gap != ", " else not text[span[0]].isdecimal() or text[at - 3 : at].isalpha()
-            if (not is_safe or (at and not gap)) and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
+            is_between_digits = at and text[at - 1].isdecimal() and text[span[0]].isdecimal()
+            if (not is_safe or is_between_digits or (at and not gap)) and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
                 return True
             at = span[1]
     is_safe = text[at:] in _SAFE_GAPS or (text[at:] == "." and text[-5:-1].isalnum())
     return not is_safe and bool(_DIGIT.search(text, max(at - 14, 0)))
 
 
-def _is_mostly_value(cells: list[Span | None], start: int, end: int) -> bool:
+def _is_mostly_value(text: str, cells: list[Span | None], start: int, end: int) -> bool:
     """`Apollo 13 | m people` is left alone: a cell loses words only to one that holds nothing but the value."""
     touched = [span for span in cells if span and span[0] < end and span[1] > start]
-    return len(touched) == 1 or any(start <= span[0] and span[1] <= end for span in touched)
+    cuts_word = any(" " not in text[left[1] : right[0]] for left, right in pairwise(touched))
+    return len(touched) == 1 or cuts_word or any(start <= span[0] and span[1] <= end for span in touched)
 
 
 def _gather(text: str, cells: list[Span | None], value: Span) -> None:
