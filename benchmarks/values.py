@@ -18,7 +18,7 @@ from listcrawl.sources import read_file
 
 def dropped(table: Table) -> set[str]:
     """The strings of the table's lines that are in no cell."""
-    found = set()
+    found: set[str] = set()
     for line, spans in zip(table.lines, table.cells, strict=True):
         edges = [0, *(edge for span in spans if span for edge in span), len(line)]
         found.update(line[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))

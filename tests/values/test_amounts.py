@@ -36,11 +36,13 @@ def test_a_column_with_one_unit_is_numeric(language, cells, values, unit):
     assert typed(cells.split(" ¦ "), language) == (list(map(Decimal, values.split())), unit)
 
 
-@pytest.mark.parametrize(
-    "cells",
+TEXTS = (
     "5 km ¦ 3 mi; $5 ¦ US$5; 12 kg ¦ 12; < 100; c. 1500; 600 BC; 500+; 3/4; 1/3 cup; 38²; 10² ¦ 57 ¦ 61; 5m; 4K; 3 pm;"
-    " 12 March; 2 Unlimited; –1920 ¦ 1901; 4.20-; $10–20; 5 ft 3 in; (25); - 5 ¦ - 7; 1°; A4; No. 5".split("; "),
+    " 12 March; 2 Unlimited; –1920 ¦ 1901; 4.20-; $10–20; 5 ft 3 in; (25); - 5 ¦ - 7; 1°; A4; No. 5; –78 kg"
 )
+
+
+@pytest.mark.parametrize("cells", TEXTS.split("; "))
 def test_what_a_number_would_not_say_stays_text(cells):
     assert typed(cells.split(" ¦ ")) == (cells.split(" ¦ "), None)
 

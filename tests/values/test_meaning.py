@@ -13,7 +13,7 @@ from listcrawl.core.text.tokens import tokenize
 MEANINGFUL = (
     "Quiet Harbour ¦ not ¦ formerly ¦ Łódź ¦ 青木 ¦ -$4.20 ¦ –5 °C ¦ 600 av. J.-C. ¦ < 100 ¦ c. 1500 ¦ until 1988 ¦ 6 ½"
     " ¦ 10⁻³ ¦ ~$75 ¦ 500+ ¦ AD 79 ¦ 12% ¦ ± 3 ¦ † 1920 ¦ ★★☆ ¦ 2019년 3월 1일 ¦ ٤٢٠ ¦ from 1990 ¦ ▲ 4 ¦ C++ ¦ 20 €"
-).split(" ¦ ")
+)
 SEPARATORS = (" – ", ": ", ", ", " | ", "; ", " - ")
 
 
@@ -41,7 +41,7 @@ def test_nothing_that_means_something_falls_between_cells():
     random = Random(12)
     for _ in range(300):
         width, separators = random.randint(2, 4), random.choices(SEPARATORS, k=3)
-        fields = [random.sample(MEANINGFUL, width) for _ in range(4)]
+        fields = [random.sample(MEANINGFUL.split(" ¦ "), width) for _ in range(4)]
         rows = [Row(each[0] + "".join(map(str.__add__, separators, each[1:]))) for each in fields]
         cut = [random_cells(row, width, random) for row in rows]
         table = mend(rows, cut, random.choice(["record", "plain"]), random.random()).cells

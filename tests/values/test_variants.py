@@ -23,7 +23,7 @@ def test_a_cell_means_what_the_page_means(head, lines):
     _, language, html, cells, *after = (part.replace("&#124;", "|") for part in head.split(" | "))
     rows = list(map(parted, lines))
     items = "".join(f"<li>{html.format(*row)}</li>" for row in rows)
-    tables = read_lists(f'<html lang="{language}"><main><h1>Notes</h1><ul>{items}</ul>{"".join(after)}</main>')
+    tables = read_lists(f'<html lang="{language}"><main><h1>Valley club</h1><ul>{items}</ul>{"".join(after)}</main>')
     wanted = [[cell.format(*row) or None for cell in parted(cells)] for row in rows]
     assert [table.rows for table in tables][:1] == [wanted]
 

@@ -46,6 +46,8 @@ def image_value(node: LexborNode) -> str | None:
 
 def with_images(text: str, marks: list[Mark], images: list[tuple[int, str]]) -> tuple[str, list[Mark]]:
     """Write each image's value at its offset, under an `image` mark, unless the text says the same."""
+    if len(images) > 10 * _MOST_IMAGES:
+        return text, marks
     lower = text.lower()
     images = [image for image in dict.fromkeys(images) if not _is_said(_FRAME.sub("", image[1]).lower(), lower)]
     if len(images) > _MOST_IMAGES:

@@ -14,15 +14,15 @@ _SURE_MARK = re.compile(r"\[.*|.*\]|[*†‡§¶#]+\)?|\(\*+\)|(?:\d{1,2}|[a-z])
 _MARKS = re.compile(r"\(?(?:\d{1,3}|[a-z])(?:, ?(?:\d{1,3}|[a-z]))*\)?")
 # What a power stands on: a variable, a bracket, a factor of ten, or (for a square or a cube) a unit.
 _BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]|[×x·*] ?10|[-+−/^]\w+\))$")
-_LARGE = re.compile(r"(?!1000?$)\d[.,]?\d\d$")
-_SMALL = re.compile(r"(?<!\d)(?!10|16)\d\d$")
+_LARGE = re.compile(r"(?!1000?$)\d[.,]?\d\d$|\d\s?[€£$₽]$")
+_SMALL = re.compile(r"(?<!\d)(?!(?:2|10|16)$)\d+$")
 _TEN = re.compile(r"(?<![\d.,])10$")
 _UNIT = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\dA-ZА-Я]{2,3}|Km)|feet|foot|inch(?:es)?|miles?|yards?|met(?:er|re|ro)s?|метр\w*)$"
 )
 _PROSE = re.compile(r"(?:[a-zà-ÿа-я]{4}|[^\W\d][.,;:!?]|[”»%])$")
 _NOTE_OPENING = re.compile(rf"\s*(?:([{RAISED_DIGITS}]+)|\(?(\d{{1,2}}|[a-z](?=[.)]))[.):]?\s)")
-_NOTE_TEXT = re.compile(r"[.):]?\s+\w|[^\W\d]{3}")
+_NOTE_TEXT = re.compile(r"[.):]?\s+(?:[-–—] )?\w|[^\W\d]{3}")
 _NOTES = "[class*=note], [id*=note]"
 
 

@@ -109,7 +109,9 @@ def _is_icon_name(node: LexborNode, tag: str, attributes: Attributes, *, is_icon
     if not (is_icon or is_mute) or not _LIGATURE.fullmatch(text := node.text().strip()):
         return False
     is_sure = tag == "i" or "_" in text
-    return is_sure or (is_icon and (is_mute or "style" in attributes or "icon" in (attributes.get("class") or "").split()))
+    return is_sure or (
+        is_icon and (is_mute or "style" in attributes or "icon" in (attributes.get("class") or "").split())
+    )
 
 
 def _is_jump_mark(node: LexborNode, attributes: Attributes) -> bool:

@@ -99,8 +99,8 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
                 spaced, closed, begun, node = True, None, None, node.next
                 continue
             words = " ".join(piece.split())
-            # All that is to be cleaned away is unprintable, and `_finish` sees to the accents.
-            if not words.isprintable():
+            # All that is to be cleaned away is unprintable.
+            if not (words.isprintable() and (words.isascii() or unicodedata.is_normalized("NFC", words))):
                 piece = _cleaned(piece)
                 words = " ".join(piece.split())
             if not text:

@@ -13,7 +13,7 @@ _AMOUNT = re.compile(
     rf"(?P<sign>[+{re.escape(MINUS)}] ?)?(?P<before>[^\d\s.,+{re.escape(MINUS + FRACTIONS)}]{{1,4}}\.?(?: \$)? ?)?"
     rf"(?P<inner>[+{re.escape(MINUS)}])?"
     rf"(?P<number>(?:[0-9]+ ?)?[{FRACTIONS}]|(?:[0-9]+ )?[0-9]+[/⁄][0-9]+|[0-9](?:[0-9.,'’ ]*[0-9])?)"
-    r"(?P<power>(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]{1,2})?(?P<even>[,.][-–—])?(?P<after> ?\D.*)?"
+    r"(?P<power>(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]{1,2})?(?P<even>[,./][-–—])?(?P<after> ?\D.*)?"
 )
 _SAME_SIGNS = str.maketrans("\u00a0\u202f\u2009٬，．", "   ',.")
 # These are the same wherever they are used. `billion` is not, so the page's language is asked.

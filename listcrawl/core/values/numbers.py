@@ -67,7 +67,7 @@ def number_type(cells: Sequence[str], language: str | None, guessed: str | None)
         return None
     # A guessed language is not stored, so the type alone must lead back to this reading.
     if all(map(_is_whole, readings[0])):
-        return "integer" if _integers(amounts, language) == readings[0] else None
+        return "integer" if _integers(amounts, language) == list(map(int, readings[0])) else None
     fits = decimal_digits(readings[0])[0] <= _MAX_DIGITS
     return "decimal" if fits and _decimals(amounts, language) == readings[0] else None
 

@@ -45,6 +45,7 @@ _PLAIN_DATES = (
     r"(?P<year>[1-9][0-9]{3}) ?[-/.年년] ?(?P<month>[0-9]{1,2}) ?[-/.月월] ?(?P<day>[0-9]{1,2}) ?[日일.]?",
     rf"(?P<year>[1-9][0-9]{{3}})\. {_MONTH} (?P<day>[0-9]{{1,2}})\.?",
 )
+_WEEKDAY = re.compile(r" ?[(（][月火水木金土日월화수목금토일][)）]$")
 _NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?)?"
 # Years of the Buddhist, Persian and Hijri calendars, and of the Republic of China, in the languages that use them.
 _OTHER_YEARS = {"th": range(2200, 2700), "fa": range(1500), "ar": range(1500), "zh": range(200)}
@@ -83,7 +84,7 @@ def _read_all(cells: Sequence[str], language: str | None, day_first: bool) -> li
 
 
 def read_date(cell: str, day_first: bool = True, language: str | None = None) -> date | None:
-    text = ascii_digits(cell.lower())
+    text = _WEEKDAY.sub("", ascii_digits(cell.lower()))
     if numeric := re.fullmatch(_NUMERIC_DATE, text):
         day, month = numeric.group(1, 3) if day_first else numeric.group(3, 1)
         return _date(numeric[4], month, day, language)

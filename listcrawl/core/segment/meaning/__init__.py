@@ -5,7 +5,7 @@ meaning lies between cells.
 """
 
 from listcrawl.core.lookups import Corpus
-from listcrawl.core.model import CandidateList
+from listcrawl.core.model import CandidateList, Cells
 from listcrawl.core.options import Options
 from listcrawl.core.segment.meaning.columns import with_marked_cells, without_empty_columns
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
@@ -27,10 +27,10 @@ def keeping_meaning(segment: Segmenter) -> Segmenter:
 
 def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
     rows = candidate.rows
-    uncut = tuple(map(with_values_uncut, rows, split.cells))
+    uncut = with_values_uncut(rows, split.cells)
     cells = without_empty_columns(uncut)
     is_record = split.kind == "record" and len(cells[0]) > 1
-    is_sure = is_record and (split.confidence or 0) >= _SURE and len(cells[0]) == len(uncut[0])
+    is_sure = is_record and (split.confidence or 0) >= _SURE and _filled(uncut) == _filled(split.cells)
     is_furniture = candidate.furniture or (split.kind == "menu" and any(row.first_link((0, 9)) for row in rows[:3]))
     if not is_furniture and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
         if not is_record or regular != cells:
@@ -39,3 +39,7 @@ def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
     if split.kind == "record":
         cells = with_marked_cells(rows, cells)
     return split._replace(cells=without_empty_columns(with_gaps_closed(rows, cells)))
+
+
+def _filled(cells: Cells) -> int:
+    return sum(len(row) - row.count(None) for row in cells)

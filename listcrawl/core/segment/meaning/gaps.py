@@ -169,7 +169,7 @@ def _keep_own_signs(rows: Sequence[Row], grid: list[list[Span | None]], column: 
             before, after = row.text[span[0] - 1 : span[0]], row.text[span[1] : span[1] + 1]
             if before + after in ("()", "[]"):
                 bracketed.append((row, cells, span))
-            elif before in ("-", "\\") or after in ("-", "'", "’"):
+            elif before in ("-", "\\") or after in ("-", "'", "’", '"', "”"):
                 cells[column] = _with_signs(row.text, span, cells)
     for row, cells, (start, end) in bracketed:
         if _is_own_bracket(row, start, end, is_rare=len(bracketed) < filled) and _is_free(cells, start - 1, end):
@@ -183,7 +183,8 @@ def _with_signs(text: str, span: Span, cells: list[Span | None]) -> Span:
         start = hyphen.start(1) if _is_free(cells, hyphen.start(1)) else start
     is_affix = text[end : end + 1] == "-" and re.match(r"$|[:),]| [-–—(]", text[end + 1 : end + 3])
     is_apostrophe = text[end : end + 1] in ("'", "’") and not re.search(r"(?<!\w)['‘`]", text[:end])
-    return start, end + (bool(is_affix or is_apostrophe) and _is_free(cells, end))
+    is_inches = text[end : end + 1] in ('"', "”") and not re.search(r'(?<!\w)["“„]', text[:end])
+    return start, end + (bool(is_affix or is_apostrophe or is_inches) and _is_free(cells, end))
 
 
 def _is_own_bracket(row: Row, start: int, end: int, *, is_rare: bool) -> bool:

@@ -62,7 +62,8 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
     least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
     attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
     attempts.append([[comma.span() for comma in re.finditer(", ", row.text)] for row in rows])
-    for more_gaps in (*attempts, [[] for _ in rows]):
+    attempts.append([[] for _ in rows])
+    for more_gaps in attempts:
         if cuts := _cut_alike(rows, more_gaps):
             cuts = _with_values_parted(rows, cuts)
             slots = sorted({slot for cut in cuts for slot in cut.pieces})
@@ -132,7 +133,8 @@ def _cut(row: Row, more_gaps: list[Span]) -> _Cut | None:
         else:
             pieces[len(plain), True, 0] = start, end
             plain.append((start, end))
-    form = (_first_sign(text, left[1], right[0], asides) for left, right in pairwise(plain))
+    skipped = [*(aside.span() for aside in asides), *(mark[1:3] for mark in marked)]
+    form = (_first_sign(text, left[1], right[0], skipped) for left, right in pairwise(plain))
     return _Cut(pieces, tuple(form)) if plain else None
 
 
@@ -180,10 +182,9 @@ def _complement(text: str, gaps: list[Span], kept_whole: list[Span]) -> list[Spa
     return pieces
 
 
-def _first_sign(text: str, start: int, end: int, asides: list[re.Match[str]]) -> str:
-    start = max([start, *(aside.end() for aside in asides if start <= aside.end() <= end)])
-    sign = _SIGN.search(text, start, end)
-    return sign[0].translate(_DASHES) if sign else ""
+def _first_sign(text: str, start: int, end: int, skipped: list[Span]) -> str:
+    signs = (sign[0] for sign in _SIGN.finditer(text, start, end) if not _touches(*sign.span(), skipped))
+    return next(signs, "").translate(_DASHES)
 
 
 def _with_values_parted(rows: Sequence[Row], cuts: list[_Cut]) -> list[_Cut]:
@@ -249,9 +250,13 @@ def _is_table(rows: Sequence[Row], cells: Cells, *, is_record: bool) -> bool:
         return len(cells[0]) > 1 or (len(rows) > 2 and _have_unlike_images(rows))
     if len(cells[0]) < 2 or (len(rows) < 3 and not is_record):
         return False
-    if all(re.search(f"[、，：｜／・]|[{_CJK}] ", row.text) and "。" not in row.text for row in rows):
+    if all(re.search(f"[、，：｜／・]|[{_CJK}] ", row.text) and not _is_sentence(row.text) for row in rows):
         return True
     return any(_holds_values(rows, column) for column in zip(*cells, strict=True))
+
+
+def _is_sentence(text: str) -> bool:
+    return "。" in text and (text.count("、") < 2 or bool(re.search("[ぁ-ん]。|。.", text)))
 
 
 def _have_unlike_images(rows: Sequence[Row]) -> bool:

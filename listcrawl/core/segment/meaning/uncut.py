@@ -1,10 +1,11 @@
 """Puts a value that a cut went through, such as `600 | av. J.-C.` or `< | 100`, back into one cell."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from listcrawl.core.model import Row, Span
+from listcrawl.core.model import Cells, Row, Span
 from listcrawl.core.values.phrases import find_phrases
 
 RowCells = tuple[Span | None, ...]
@@ -16,10 +17,19 @@ _SAFE_GAPS = frozenset(
 )
 _EDGE = " ,;:–—-、，"
 _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]")
+_TWO_NUMBERS = re.compile(r"\d (?:(\d{3})\b|\d)")
+_SAMPLE = 30
 _SEPARATED = re.compile(r"[:,(|：]| [-–—] ")
 
 
-def with_values_uncut(row: Row, cells: RowCells) -> RowCells:
+def with_values_uncut(rows: Sequence[Row], cells: Cells) -> Cells:
+    """Where only spaces part the cells, `12 345` is two of them, unless the other rows have no two numbers in a row."""
+    pairs = [_TWO_NUMBERS.search(row.text) for row in rows[:_SAMPLE]]
+    has_groups = not all(pairs) and all(pair[1] for pair in pairs if pair)
+    return tuple(_uncut(row, spans, has_groups=has_groups) for row, spans in zip(rows, cells, strict=True))
+
+
+def _uncut(row: Row, cells: RowCells, *, has_groups: bool) -> RowCells:
     text = row.text
     spans = [(mark.start, mark.end) for mark in row.marks if mark.kind == "formula"]
     if not spans and not _may_cut_a_value(text, cells):
@@ -28,9 +38,8 @@ def with_values_uncut(row: Row, cells: RowCells) -> RowCells:
     for span in spans:
         _gather(text, mended, span)
     for start, end in value_spans(row):
-        # Where only spaces part the cells, `12 345` may well be two of them.
-        is_grouped = text[start:end].replace(" ", "").isdecimal() and not _SEPARATED.search(text)
-        if not is_grouped and _is_mostly_value(text, mended, start, end):
+        may_be_two = text[start:end].replace(" ", "").isdecimal() and not (has_groups or _SEPARATED.search(text))
+        if not may_be_two and _is_mostly_value(text, mended, start, end):
             _gather(text, mended, (start, end))
     return tuple(mended)
 
@@ -55,7 +64,9 @@ def _may_cut_a_value(text: str, cells: RowCells) -> bool:
             gap = text[at : span[0]]
             is_safe = gap in _SAFE_GAPS if gap != ", " else not text[span[0]].isdecimal() or text[at - 3 : at].isalpha()
             is_between_digits = at and text[at - 1].isdecimal() and text[span[0]].isdecimal()
-            if (not is_safe or is_between_digits or (at and not gap)) and _DIGIT.search(text, max(at - 14, 0), span[0] + 14):
+            if (not is_safe or is_between_digits or (at and not gap)) and _DIGIT.search(
+                text, max(at - 14, 0), span[0] + 14
+            ):
                 return True
             at = span[1]
     is_safe = text[at:] in _SAFE_GAPS or (text[at:] == "." and text[-5:-1].isalnum())
