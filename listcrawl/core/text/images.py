@@ -9,7 +9,7 @@ from listcrawl.core.model import Mark
 _TALLEST = 64
 _MOST_WORDS, _LONGEST, _MOST_IMAGES = 5, 40, 3
 _DECORATION = re.compile(
-    r"\.(?:png|gif|jpe?g|svg|webp)\b|_|^\W*[^\W\d]?\W*$|^[\[<(].*[\]>)]$|^\w+-\d+$"
+    r"\.(?:png|gif|jpe?g|svg|webp)\b|_|^\W*[a-z]?\W*$|^[\[<(].*[\]>)]$|^\w+-\d+$"
     r"|(?:icon[eo]?|ícone?|logo|logotipo|bullet|ball|dot|arrow|chevron|spacer|button|avatar|thumbnail|symbol)s?\b"
     r"|\b(?:image[mn]?|img|photo|foto|picture|pic|graphic|marker|item|pin|check ?mark|tick|blank|pixel|wiki\w+"
     r"|new|novo|updated|hot|star|link|pdf|download|edit|like|quote|share|next|previous|back|home|up|down|loading"

@@ -44,7 +44,7 @@ _CLASS_SIGNS: dict[_Sign, str] = {
 _CLASS = re.compile("|".join(f"(?P<{sign}>{names})" for sign, names in _CLASS_SIGNS.items()), re.IGNORECASE)
 _LONGEST_CLASS = 50
 _SHOWN_WHEN_WIDE = re.compile(
-    rf"(?<!\S)(?:d-\w\w+-|@?(?:{_WIDE}|\dxl):)(?:inline|block|flex|grid|table|li[sn]|visible)"
+    rf"(?<!\S)(?:d-(?:{_WIDE}|xxl)-|@?(?:{_WIDE}|\dxl):)(?:inline|block|flex|grid|table|li[sn]|visible)"
 )
 _STYLES: list[tuple[_Sign, re.Pattern[str]]] = [
     ("unseen", re.compile(r"mso-list:ignore|mso-hide:all|(?:left|text-indent):-\d{4}|clip:rect\([01]")),

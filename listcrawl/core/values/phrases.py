@@ -20,10 +20,12 @@ _NUMBER = (
 )
 _CORE = re.compile(
     rf"(?<![\d_a-zà-ÿа-я])(?:(?P<date>{_DATE})"
-    rf"|(?:{_NUMBER})(?:[-–—−~～](?:{_NUMBER}))*(?:(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]+)?)"
+    rf"|(?:{_NUMBER})(?:(?:[-–—−]| ?[~～〜] ?)(?:{_NUMBER}))*(?:(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]+)?)"
 )
 _DAY_MONTH = re.compile(r"(?:st|nd|rd|th|er|[º.])? (?:de )?([^\W\d]{3,10})\.?,? (?:de )?\d{4}\b(?![-–/]\d)")
 _MONTH_BEFORE = re.compile(r"\b([^\W\d]{3,10})\.? $")
+_OPENING_MONTH = re.compile(r"(?:^|(?<=\()|(?<=[-–—:|] ))([^\W\d]{3,10})\.? (?:de )?$")
+_LAST_DATE = re.compile(rf" ?[~～〜] ?(?:{_DATE})")
 _YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?, \d{4}\b")
 _LAST_YEAR = re.compile(r" ?[-–—] ?((?:1[5-9]|20)\d\d)(?=\)| ?[-–—:] | [^\W\d]|, )")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–—−/]\d+)?")
@@ -36,6 +38,7 @@ _ERAS = (
     r"|(?:př\. ?)?n\. ?l\.|[fe]\.? ?Kr\.?|[πμ]\.Χ\.|[îd]\.Hr\."
     r"|ق\. ?م\.?|هـ|TCN|SM"
 )
+_CENTURY = re.compile(rf"[IVX](?<!\w.)[IVX]{{0,4}}(?:er?)?(?: (?:siècle|secolo|век[ае]?|в\.|w\.))?(?= (?:{_ERAS})(?!\w))")
 _LIMITS_AFTER = (
     r"(?:or|and) (?:more|less|fewer|over|under|above|below|up|so|later|earlier|older)"
     r"|onwards?|ou (?:mais|menos|plus|moins)"
@@ -88,8 +91,8 @@ class Phrase(NamedTuple):
 
 def find_phrases(text: str) -> Iterator[Phrase]:
     """The line's values, left to right and apart."""
-    end = 0
-    while core := _CORE.search(text, end):
+    end, has_century = 0, _CENTURY.search(text)
+    while core := _next_core(text, end) if has_century else _CORE.search(text, end):
         phrase = _date(text, core, end) or _amount(text, core, end)
         is_in_word = text[phrase.end : phrase.end + 1].isalpha() and text[phrase.end] < "\u2e80"
         if not is_in_word:
@@ -97,10 +100,19 @@ def find_phrases(text: str) -> Iterator[Phrase]:
         end = phrase.end
 
 
+def _next_core(text: str, start: int) -> re.Match[str] | None:
+    found = filter(None, (_CORE.search(text, start), _CENTURY.search(text, start)))
+    return min(found, key=re.Match.start, default=None)
+
+
 def _date(text: str, core: re.Match[str], low: int) -> Phrase | None:
     start, end = core.span()
-    if core["date"]:
-        return Phrase(start, _extended(text, end), "date")
+    if core.lastgroup == "date":
+        last = _LAST_DATE.match(text, end)
+        return Phrase(start, _extended(text, last.end() if last else end), "date")
+    opening = _OPENING_MONTH.search(text, max(low, start - 16), start) if end - start == 4 else None
+    if opening and opening[1].lower() in MONTHS:
+        return Phrase(opening.start(), end, "date")
     if end - start > 2:
         return None
     if (rest := _DAY_MONTH.match(text, end)) and rest[1].lower() in MONTHS:
@@ -141,7 +153,7 @@ def _with_unit(text: str, end: int, *, is_year: bool) -> tuple[Unit | None, int]
             is_title = spelling[0].isupper() and spelling[:2].isalpha() and not unit.is_money
             goes_on = text[after + 1 : after + 2].isalpha() and unit.name not in _MEASURES_IN_TITLES
             if not (is_title and (is_year or (goes_on and len(spelling) > 3))):
-                is_full_stop = after == len(text) and spelling.endswith(".") and spelling.isascii()
+                is_full_stop = after == len(text) and spelling.endswith(".") and not re.search("[а-я]", spelling)
                 return unit, _extended(text, after - is_full_stop)
     return None, end
 

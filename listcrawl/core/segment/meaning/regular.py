@@ -23,7 +23,7 @@ _ASIDE = re.compile(r" ?[(（]([^()（）]+)[)）](?=[.。]?$|[ ,]*[-–—|:：
 _QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》')
 _SIGN = re.compile(r"[^\w\s\"“”«»「」『』《》()（）.$€£]")
 _DASHES = str.maketrans("–—", "--")
-_TELLING = re.compile(rf"[\d¼-¾⅓-⅞{_CJK}]")
+_TELLING = re.compile(rf"[\d¼-¾⅓-⅞{_CJK}]|\b[IVX]+e? ")
 _PRICE_WORDS = re.compile(
     r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
 )

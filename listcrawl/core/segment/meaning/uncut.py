@@ -16,7 +16,7 @@ _SAFE_GAPS = frozenset(
     | {'"', '" (', "«", "»", "» (", " — «"}
 )
 _EDGE = " ,;:–—-、，"
-_DIGIT = re.compile(r"[\d¼-¾⅓-⅞]")
+_DIGIT = re.compile(r"[\d¼-¾⅓-⅞]|\b[IVX]+(?:er?)?\b")
 _TWO_NUMBERS = re.compile(r"\d (?:(\d{3})\b|\d)")
 _SAMPLE = 30
 _SEPARATED = re.compile(r"[:,(|：]| [-–—] ")
