@@ -10,7 +10,9 @@ _RAISE = str.maketrans("0123456789+-−–=()nxik", f"{RAISED_DIGITS}⁺⁻⁻�
 _LOWER = str.maketrans("0123456789+-−–=()nxik", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₙₓᵢₖ", " ")
 _LEVEL = str.maketrans(RAISED_DIGITS, "0123456789")
 _SHIFTABLE = re.compile(r"[-+−–=()\d ]+|[-+−–=()\d ]*[nxik][-+−–=()\d ]*", re.ASCII)
-_SURE_MARK = re.compile(r"\[.*|.*\]|[*†‡§¶#]+\)?|[※注*＊] ?\d{0,2}|\(\*+\)|(?:\d{1,2}|[a-z])\)|(?i:note?a?|fn) ?\d+", re.DOTALL)
+_SURE_MARK = re.compile(
+    r"\[.*|.*\]|[*†‡§¶#]+\)?|[※注*＊] ?\d{0,2}|\(\*+\)|(?:\d{1,2}|[a-z])\)|(?i:note?a?|fn) ?\d+", re.DOTALL
+)
 _MARKS = re.compile(r"\(?(?:\d{1,3}|[a-z])(?:, ?(?:\d{1,3}|[a-z]))*\)?")
 # What a power stands on: a variable, a bracket, a factor of ten, or (for a square or a cube) a unit.
 _BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]|[×x·*] ?10|[-+−/^]\w+\))$")

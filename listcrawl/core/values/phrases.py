@@ -38,7 +38,9 @@ _ERAS = (
     r"|(?:př\. ?)?n\. ?l\.|[fe]\.? ?Kr\.?|[πμ]\.Χ\.|[îd]\.Hr\."
     r"|ق\. ?م\.?|هـ|TCN|SM"
 )
-_CENTURY = re.compile(rf"[IVX](?<!\w.)[IVX]{{0,4}}(?:er?)?(?: (?:siècle|secolo|век[ае]?|в\.|w\.))?(?= (?:{_ERAS})(?!\w))")
+_CENTURY = re.compile(
+    rf"[IVX](?<!\w.)[IVX]{{0,4}}(?:er?)?(?: (?:siècle|secolo|век[ае]?|в\.|w\.))?(?= (?:{_ERAS})(?!\w))"
+)
 _LIMITS_AFTER = (
     r"(?:or|and) (?:more|less|fewer|over|under|above|below|up|so|later|earlier|older)"
     r"|onwards?|ou (?:mais|menos|plus|moins)"
@@ -150,7 +152,7 @@ def _with_unit(text: str, end: int, *, is_year: bool) -> tuple[Unit | None, int]
         spelling = " ".join(words[:count])
         if following and (unit := common_unit(spelling)):
             after = following.start(1) + len(spelling)
-            is_title = spelling[0].isupper() and spelling[:2].isalpha() and not unit.is_money
+            is_title = spelling[0].isupper() and spelling.rstrip(".")[:2].isalpha() and not unit.is_money
             goes_on = text[after + 1 : after + 2].isalpha() and unit.name not in _MEASURES_IN_TITLES
             if not (is_title and (is_year or (goes_on and len(spelling) > 3))):
                 is_full_stop = after == len(text) and spelling.endswith(".") and not re.search("[а-я]", spelling)

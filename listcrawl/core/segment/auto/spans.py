@@ -69,7 +69,7 @@ def has_stray_bracket(text: str, span: Span) -> bool:
 def _end_with_signs(text: str, start: int, end: int, high: int) -> int:
     sign = _SUFFIX.match(text, end) or (text[end - 1].isdigit() and _OPEN_RANGE.match(text, end))
     if sign:
-        return min(sign.end(), high)
+        return start + len(text[start : min(sign.end(), high)].rstrip())
     return end + (text[end] == "." and bool(_ABBREVIATION.search(text, max(start, end - 5), end)))
 
 

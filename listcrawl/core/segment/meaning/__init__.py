@@ -10,7 +10,7 @@ from listcrawl.core.options import Options
 from listcrawl.core.segment.meaning.columns import with_marked_cells, without_empty_columns
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
 from listcrawl.core.segment.meaning.regular import regular_cells
-from listcrawl.core.segment.meaning.uncut import with_values_uncut
+from listcrawl.core.segment.meaning.uncut import is_grid, with_values_uncut
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
 
 REGULAR_CONFIDENCE = 0.7
@@ -32,7 +32,8 @@ def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
     is_record = split.kind == "record" and len(cells[0]) > 1
     is_sure = is_record and (split.confidence or 0) >= _SURE and _filled(uncut) == _filled(split.cells)
     is_furniture = candidate.furniture or (split.kind == "menu" and any(row.first_link((0, 9)) for row in rows[:3]))
-    if not is_furniture and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
+    is_settled = is_furniture or is_grid(rows, cells)
+    if not is_settled and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
         if not is_record or regular != cells:
             split = split._replace(kind="record", confidence=REGULAR_CONFIDENCE)
         cells = regular

@@ -144,6 +144,8 @@ def _take_in(text: str, chunk: _Chunk, cells: list[Span | None]) -> None:
 def _leans_right(text: str, chunk: _Chunk, left: Span, right: Span) -> bool:
     """A word between two cells opens the second, unless it follows a number or a separator comes after it."""
     before = text[left[1] : chunk.start]
+    if chunk.words == "@":
+        return True
     if (
         " " not in before
         or text[chunk.start] in "!?"

@@ -17,19 +17,28 @@ _SAFE_GAPS = frozenset(
 )
 _EDGE = " ,;:–—-、，"
 _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]|\b[IVX]+(?:er?)?\b")
-_TWO_NUMBERS = re.compile(r"\d (?:(\d{3})\b|\d)")
-_SAMPLE = 30
-_SEPARATED = re.compile(r"[:,(|：]| [-–—] ")
+_TWO_VALUES = re.compile(r"[\d–-] \d(?!\d?[/⁄])|\d [A-Z][a-z]")
+_TWO_NUMBERS = re.compile(r"\d \d+(?![\d/⁄])")
+_GRID_WIDTH = 4
 
 
 def with_values_uncut(rows: Sequence[Row], cells: Cells) -> Cells:
-    """Where only spaces part the cells, `12 345` is two of them, unless the other rows have no two numbers in a row."""
-    pairs = [_TWO_NUMBERS.search(row.text) for row in rows[:_SAMPLE]]
-    has_groups = not all(pairs) and all(pair[1] for pair in pairs if pair)
-    return tuple(_uncut(row, spans, has_groups=has_groups) for row, spans in zip(rows, cells, strict=True))
+    """In a grid, `12 345` and `10 March 2008` may well be two cells, and are left as they are."""
+    in_grid = is_grid(rows, cells)
+    return tuple(_uncut(row, spans, in_grid=in_grid) for row, spans in zip(rows, cells, strict=True))
 
 
-def _uncut(row: Row, cells: RowCells, *, has_groups: bool) -> RowCells:
+def is_grid(rows: Sequence[Row], cells: Cells) -> bool:
+    """Whether the rows are many cells with only spaces between. Korean words look so to the network."""
+    is_wide = len(cells[0]) >= _GRID_WIDTH or all(_TWO_NUMBERS.search(row.text) for row in rows[:8])
+    if len(cells[0]) < 3 or not is_wide or re.search("[가-힣]", rows[0].text):
+        return False
+    pairs = ((row, pair) for row, spans in zip(rows[:8], cells, strict=False) for pair in pairwise(filter(None, spans)))
+    are_spaces = [row.text[left[1] : right[0]] == " " for row, (left, right) in pairs]
+    return sum(are_spaces) > 0.75 * len(are_spaces)
+
+
+def _uncut(row: Row, cells: RowCells, *, in_grid: bool) -> RowCells:
     text = row.text
     spans = [(mark.start, mark.end) for mark in row.marks if mark.kind == "formula"]
     if not spans and not _may_cut_a_value(text, cells):
@@ -38,7 +47,7 @@ def _uncut(row: Row, cells: RowCells, *, has_groups: bool) -> RowCells:
     for span in spans:
         _gather(text, mended, span)
     for start, end in value_spans(row):
-        may_be_two = text[start:end].replace(" ", "").isdecimal() and not (has_groups or _SEPARATED.search(text))
+        may_be_two = in_grid and _TWO_VALUES.search(text, start, end)
         if not may_be_two and _is_mostly_value(text, mended, start, end):
             _gather(text, mended, (start, end))
     return tuple(mended)
