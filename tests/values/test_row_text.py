@@ -44,7 +44,7 @@ TEXTS = {
     '<span class="math inline">\\(F=ma\\)</span> <img class="latex" alt="a+b">': "F=ma a+b",
     '<img src="g.png" alt="Gold"> 2016 (<img alt="Peru" width="23">)': "Gold 2016 (Peru)",
     'Inn<span role="img" aria-label="4 stars"></span>, Bath': "Inn 4 stars, Bath",
-    '<img alt="Flag of Peru" width="23"> Peru <img alt="Red ball" src="b.gif"><img alt="Inca trail" src="a.jpg">': "Peru",
+    '<img alt="Flag of Peru" width="23"> Peru <img alt="Red ball" src=b.gif><img alt="Inca trail" src="a.jpg">': "Peru",
     '<img alt="Med 1.png" width="16"><img alt="A harbour" width="300"><img alt="*" width="9">Ada': "Ada",
 }
 
