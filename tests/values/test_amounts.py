@@ -38,7 +38,7 @@ def test_a_column_with_one_unit_is_numeric(language, cells, values, unit):
 
 TEXTS = (
     "5 km ¦ 3 mi; $5 ¦ US$5; 12 kg ¦ 12; < 100; c. 1500; 600 BC; 500+; 3/4; 1/3 cup; 38²; 10² ¦ 57 ¦ 61; 5m; 4K; 3 pm;"
-    " 12 March; 2 Unlimited; –1920 ¦ 1901; 4.20-; $10–20; 5 ft 3 in; (25); - 5 ¦ - 7; 1°; A4; No. 5; –78 kg"
+    " 12 March; 2 Unlimited; –1920 ¦ 1901; 4.20-; $10–20; 5 ft 3 in; (25); - 5 ¦ - 7; 1°; A4; No. 5; –78 kg; CAD 101"
 )
 
 

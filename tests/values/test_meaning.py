@@ -91,6 +91,7 @@ def mended_lines(*lines):
         ("{Ada Finch} as {Nora}", "Ada Finch ¦ Nora"),
         ("{Ada Finch} (formerly {Ada Reis})", "Ada Finch ¦ formerly Ada Reis"),
         ("{Ada Finch}, {112th} overall by the {Otters}", "Ada Finch ¦ 112th overall ¦ Otters"),
+        ("{Short film} – {15 min}. {23 sec}", "Short film ¦ 15 min. 23 sec"),
         ("{Essay} – {A}-", "Essay ¦ A-"),
         ("{Reyes} {15}'", "Reyes ¦ 15'"),
         ("{1991} {Point Break}", "1991 ¦ Point Break"),

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from operator import attrgetter
+from functools import lru_cache
+from operator import itemgetter
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode
@@ -47,6 +48,7 @@ _ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data|file):)[a-z][a-z0-9+.-]+
 
 # Twice as quick as calling the class.
 _new_tuple = tuple.__new__
+_START = itemgetter(1)
 
 Attributes = dict[str, str | None]
 
@@ -156,10 +158,10 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     href = href.strip() if href.isprintable() else _INVISIBLE.sub("", href.strip())
     if href.startswith(("http://", "https://")):
         return href
-    if base_url and href[:1] == "/" and href[:2] != "//" and "/." not in href and (root := _ROOT.match(base_url)):
-        return root[0] + href
-    if base_url and href[:1] == "#" and len(href) > 1 and _ROOT.match(base_url):
-        return base_url.partition("#")[0] + href
+    if base_url and href[:1] == "/" and href[:2] != "//" and "/." not in href and (root := _root(base_url)):
+        return root + href
+    if base_url and href[:1] == "#" and _root(base_url):
+        return base_url.partition("#")[0] + href.removesuffix("#")
     if base_url and _PLAIN_PATH.fullmatch(href) and (folder := _FOLDER.match(base_url)):
         return folder[0] + href.removeprefix("./")
     try:
@@ -169,6 +171,12 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     # `urljoin` takes a closing semicolon for empty parameters, and drops it.
     url += ";" if href.endswith(";") and not url.endswith(";") else ""
     return url if _ABSOLUTE.match(url) else None
+
+
+@lru_cache(maxsize=16)
+def _root(url: str) -> str | None:
+    root = _ROOT.match(url)
+    return root[0] if root else None
 
 
 def _shown(node: LexborNode, role: Role, text: str, marks: list[Mark], images: list[tuple[int, str]]) -> str | None:
@@ -218,7 +226,7 @@ def _add_break(marks: list[Mark], at: int) -> bool:
 
 def _finish(text: str, marks: list[Mark]) -> Row:
     if len(marks) > 1:
-        marks = sorted(dict.fromkeys(marks), key=attrgetter("start"))
+        marks = sorted(dict.fromkeys(marks), key=_START)
     if marks and marks[-1].start == len(text):
         marks = [mark for mark in marks if mark.kind != "break" or mark.start < len(text)]
     if text.isascii() or unicodedata.is_normalized("NFC", text):

@@ -13,6 +13,8 @@ _MAX_INTEGER = 2**63 - 1
 _MAX_DIGITS = 38
 _EXACT = Context(prec=200, traps=[Inexact])
 _YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
+# Where every cell is so, the dash may be a separator, and `CAD 101` a course.
+_NO_AMOUNT = re.compile(r"[-–] .*|[A-Z]{3} ?[0-9]{3}")
 _FRACTION = re.compile(r"(?:([1-9][0-9]*) )?([1-9][0-9]?)[/⁄]([1-9][0-9]{0,2})")
 
 
@@ -57,8 +59,7 @@ def read_amounts(cells: Sequence[str], language: str | None) -> list[Amount] | N
 def number_type(cells: Sequence[str], language: str | None, guessed: str | None) -> str | None:
     """`integer` or `decimal` if the cells have just one reading as numbers. `1.234` has two in an unknown language."""
     amounts = read_amounts(cells, language)
-    # A dash and a space before every number may be a separator.
-    if not amounts or _only_look_like_numbers(amounts) or all(cell.startswith(("- ", "– ")) for cell in cells):
+    if not amounts or _only_look_like_numbers(amounts) or all(map(_NO_AMOUNT.fullmatch, cells)):
         return None
     readings = _readings(amounts, language)
     if readings and readings[0] != readings[-1]:

@@ -13,7 +13,7 @@ from listcrawl.core.segment.meaning.regular import regular_cells
 from listcrawl.core.segment.meaning.uncut import is_grid, with_values_uncut
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
 
-REGULAR_CONFIDENCE = 0.7
+REGULAR_CONFIDENCE = 0.5
 """Of a table that the rows' own form settled against the network."""
 _SURE = 0.5
 
