@@ -102,6 +102,6 @@ def _letters(text: str) -> str:
 
 
 def _invented() -> Iterator[Example]:
-    for html, label in invented_pages(400):
+    for html, label in invented_pages(600):
         for _, found, _ in _groups(LexborHTMLParser(html)):
             yield Example(found, [], label, True, None)

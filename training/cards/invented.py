@@ -19,7 +19,8 @@ class _Writer(Random):
     def page(self, group: str) -> str:
         main = self.choice(("main", "div"))
         title = self.choice(("", f"<h1>{self.words(1, 4)}</h1>", f"<h1>{self.words(1, 4)}</h1>"))
-        before, after = (self.prose(self.choice((0, 0, 0, 1, 2, 4))) for _ in range(2))
+        lengths = self.choice(((0,), (0, 0, 1, 2, 4)))
+        before, after = (self.prose(self.choice(lengths)) for _ in range(2))
         heading = self.choice(("", f"<h2>{self.words(1, 2)}</h2>"))
         return f"<{main}>{title}{before}{heading}{group}{after}</{main}>"
 
@@ -45,7 +46,7 @@ class _Writer(Random):
             return f'<{tag} class="{name}">{inner}</{tag}>' if tag else inner
 
         holder = "ul" if tag == "li" else "div"
-        count = count or self.choice((3, 3, 3, 4, 4, 5, 6, 8, 12, 24))
+        count = count or self.choice((3, 3, 3, 3, 3, 4, 4, 4, 5, 6, 12, 24))
         return f"<{holder}>{''.join(card() for _ in range(count))}</{holder}>"
 
     def furniture(self) -> str:

@@ -12,7 +12,7 @@ from training.paths import BUILD, DATA, fold_file
 HIDDEN, RUNS, DECAY = 6, 4, 1.5
 TARGETS = {"wanted": 1.0, "optional": 0.5, "junk": 0.0}
 WEIGHTS = {"wanted": 1.5, "optional": 0.5, "junk": 1.0}
-INVENTED_WEIGHT = 0.4
+INVENTED_WEIGHT = 0.5
 
 
 def fit_wanted(examples: list[Example]) -> Weights:

@@ -83,19 +83,14 @@ def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
 
 
 def _are_titled_lists(cards: list[Box]) -> bool:
-    """Whether each is only a title and a plain list, as long as it needs to be. The rows are then that list's."""
-    lengths = set()
+    """Whether most are only a title and a plain list, as long as it needs to be. The rows are then that list's."""
+    lengths = []
     for card in cards[:_RECENT]:
         parts = [_unwrapped(kid) for kid in _unwrapped(card).kids]
-        if (
-            len(parts) != 2
-            or parts[0].fields > 1
-            or parts[1].tag not in LIST_TAGS
-            or all(row.classes for row in parts[1].kids)
-        ):
-            return False
-        lengths.add(len(parts[1].kids))
-    return max(lengths) - min(lengths) > 1 or min(lengths) > 4
+        is_titled_list = len(parts) == 2 and parts[0].fields == 1 and parts[1].tag in LIST_TAGS
+        if is_titled_list and not all(row.classes for row in parts[1].kids):
+            lengths.append(len(parts[1].kids))
+    return 3 * len(lengths) >= 2 * len(cards[:_RECENT]) and (max(lengths) - min(lengths) > 1 or min(lengths) > 4)
 
 
 def _unwrapped(box: Box) -> Box:

@@ -17,6 +17,7 @@ from listcrawl.core.find.cards.table import are_sections
 
 _SAMPLE = 6
 _LEVELS = 8
+_SHORT_PAGE = 2500
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _CONTROLS = "input:not([type=hidden],[type=submit],[type=number]),textarea"
 _COUNTED = re.compile(r"\D{1,40} [(\[]? ?\d[\d,]* ?[)\]]?")
@@ -31,7 +32,7 @@ _VOCABULARY = {
     "question": "faq faqs accordion toggle collapse details",
     "slider": "slider carousel swiper slick slide splide owl flickity",
     "blurb": "feature features benefit benefits icon step steps stat stats counter usp testimonial testimonials",
-    "layout": "section widget block module container wrapper elementor column columns",
+    "layout": "section widget module container wrapper elementor column columns",
     "listing": "results result listing listings archive feed collection catalog directory search loop posts products",
     "record": "product post article job event course card story teaser tile person member staff thread recipe entry",
     "main": "main",
@@ -64,6 +65,10 @@ def _together(found: dict[str, float]) -> dict[str, float]:
         "main teasers": main * found["linked"] * max(found["titled"], found["pictured"]) * (not found["sections"]),
         "main goods": main * found["priced"] * found["pictured"],
         "goods": found["priced"] * max(found["titled"], found["pictured"]) * found["page share"],
+        "all the page has": found["short page"]
+        * found["page share"]
+        * (1 - found["counted"])
+        * (1 - found["controls"]),
         "main ranking": found["numbered"] * min(2 * found["page share"], 1),
         "article parts": found["sections"] * (1 - found["numbered"]),
         "bare pairs": (found["fields"] < log(2.5)) * (found["size"] < log(40)) * (1 - found["pictured"]),
@@ -139,6 +144,7 @@ def _of_place(group: Group, outline: Outline, largest: int, title: Box | None) -
     announced = f"{heading} {outline.text_of(title, 100) if title else ''}"
     return {
         "page share": size / total,
+        "short page": total < _SHORT_PAGE,
         "small share": log(size / total),
         "against largest": size / largest,
         "density": size / (cards[-1].end - cards[0].start),
