@@ -55,7 +55,7 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
     if len(rows) < 2 or not all(map(_is_telling, rows)):
         return None
     is_strange = any(map(_is_strange, rows[:8]))
-    if is_sure and not is_strange:
+    if is_sure and not is_strange and not all(map(_has_uncut_separator, rows, cells)):
         return None
     if is_strange and all(_SEPARATOR.search(row.text) or re.search(", |[가-힣] [가-힣]", row.text) for row in rows):
         cells = tuple(map(_without_bare_cuts, rows, cells))
@@ -81,6 +81,12 @@ def _is_telling(row: Row) -> bool:
 def _is_strange(row: Row) -> bool:
     """Whether the row has what the network's training had little of."""
     return bool(_STRANGE.search(row.text)) or any(mark.kind in ("formula", "struck") for mark in row.marks)
+
+
+def _has_uncut_separator(row: Row, cells: RowCells) -> bool:
+    breaks = [mark.start for mark in row.marks if mark.kind == "break"]
+    spans = filter(None, cells)
+    return any(_SEPARATOR.search(row.text, *span) or any(span[0] < at < span[1] for at in breaks) for span in spans)
 
 
 def _without_bare_cuts(row: Row, cells: RowCells) -> RowCells:
