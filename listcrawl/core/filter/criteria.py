@@ -18,6 +18,8 @@ _DASHED = re.compile(r".{1,60} [-–—|] \S")
 _LINKED_RECORD = re.compile(r".{2,}(?: \((?!\d{1,3}\)).+\)$| [-–—|] \S|, .*\d)|.*\d{4}.*: \S")
 _COUNTED = re.compile(r" \(\d{1,3}\)$")
 _BESIDE_LINK = re.compile(r"\w\w")
+_RETRIEVED = re.compile(r"\. (?:Retrieved|Accessed|Consultado|Acessado|Consulté|Abgerufen|Дата обращения)\b")
+_AUTHOR_FIRST = re.compile(r"\w+,? \w\.")
 _WORK = re.compile(r"(?:\(?\d{4}\)?\W{1,3})?[\"“«]?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CJK_FIELDS = re.compile(r"[^、，：／｜。 ]{0,16}[\u3041-\u9fff](?:[、，：／｜ ][^、，：／｜。 ]{1,16}){1,6}。?")
@@ -77,7 +79,12 @@ def is_index_of_links(candidate: CandidateList) -> bool:
 
 
 def is_notes(candidate: CandidateList) -> bool:
-    """Whether the rows are lines under a heading such as `References`."""
+    """Whether the rows say when a source was retrieved, or are lines under a heading such as `References`."""
+    if (
+        _RETRIEVED.search(candidate.rows[0].text)
+        and _share(lambda row: bool(_RETRIEVED.search(row.text)), candidate.rows) > 0.5
+    ):
+        return True
     headings = seat_of(candidate).headings
     return candidate.form != "list" and any(phrase_key(each.text) in words("references") for each in headings[-2:])
 
@@ -124,7 +131,7 @@ def _is_work(row: Row) -> bool:
     is_quoted = row.text[start - 1 : start] in ('"', "“", "«") and len(row.text) < _LONGEST_WITH_VALUE
     # A `cite` around the whole row is italic too.
     is_italic = any(mark[:2] == ("italic", start) and mark.end < len(row.text) - 4 for mark in row.marks[:3])
-    return (is_quoted or is_italic) and bool(_YEAR.search(row.text))
+    return (is_quoted or is_italic) and bool(_YEAR.search(row.text)) and not _AUTHOR_FIRST.match(row.text)
 
 
 def _is_numbered_sentence(row: Row) -> bool:
