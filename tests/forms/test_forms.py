@@ -154,6 +154,12 @@ def test_bare_names_under_values_are_records(outer, labels):
     assert rows_of(by_first(outer, inner, rows, join), "Laureates") == [rows]
 
 
+@pytest.mark.parametrize("outer", ["<h3>{}</h3><ul>{}</ul>", "<div class=card><h3>{}</h3><ul>{}</ul></div>"])
+def test_lists_of_one_row_join_under_any_labels(outer):
+    rows = [[label, *player] for label, player in zip(("Fiction", "Poetry", "History", "Drama"), PLAYERS, strict=False)]
+    assert rows_of(by_first(outer, "<li>{1} ({2})</li>", rows), "Readers") == [rows]
+
+
 def test_two_levels_of_context_lead_the_row():
     months = "<h4>May</h4><ul>{}</ul><h4>June</h4><ul>{}</ul>"
     blocks = [each(PLAYER, rows) for rows in (PLAYERS[:2], PLAYERS[2:3], PLAYERS[3:5])]

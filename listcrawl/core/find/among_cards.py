@@ -68,7 +68,8 @@ class AmongCards:
             return False
         are_pairs = len(inner) == len(rows) and all(one.form == "definitions" for one in inside)
         are_dated = all(_YEAR_ALONE.match(item.text().strip()) for item in cards.block.items[:_SAMPLE])
-        return are_pairs or are_dated or len(rows) < len(inner) <= sum(map(is_record_line, inner)) / 0.8
+        are_rows = len(rows) < len(inner) or all(one.form == "list" for one in inside)
+        return are_pairs or are_dated or (are_rows and sum(map(is_record_line, inner)) >= 0.8 * len(inner))
 
     def _others_between(self, start: Path, end: Path) -> list[Found]:
         first, last = (bisect_left(self._others, path, key=itemgetter(0)) for path in (start, end))

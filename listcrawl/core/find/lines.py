@@ -37,8 +37,10 @@ def find_broken_lines(layout: Layout) -> Iterator[Block]:
         if (holder := node.parent) is not None and holder.tag not in _NO_LINES_IN:
             holders.setdefault(holder.mem_id, (holder, set()))[1].add(node.mem_id)
     for holder, ends in holders.values():
-        is_in_cell = holder.tag == "td" or (holder.tag != "p" and layout.places.of(holder).cell_node)
-        fewest = _FEWEST_IN_A_CELL if is_in_cell else 2
+        cell = holder if holder.tag == "td" else None if holder.tag == "p" else layout.places.of(holder).cell_node
+        # A few lines in one of many cells are a box's text; a table that lays out a page has one or two columns.
+        row = None if cell is None else cell.parent
+        fewest = _FEWEST_IN_A_CELL if row is not None and next(islice(row.iter(), 2, None), None) else 2
         if len(ends) + 1 >= fewest and _may_hold_lines(holder, layout):
             for lines in _stretches(holder, ends, layout.base_url):
                 yield from (_broken_block(holder, run) for run in _runs(lines))

@@ -7,7 +7,8 @@ from listcrawl.core.find.surroundings import is_bold
 from listcrawl.core.model import Row
 from listcrawl.core.text.pieces import row_from
 
-_BULLET = re.compile(r"(?:[•·▪▫◦●○■□◆♦►▶➢➤→✓✔✅‣⁃∙»]\ufe0f?|[-–—*+>](?=[^\d$€£.*+>-])|[o§Øü](?= [^a-z]))\s*")
+# The letters are what symbol fonts draw as bullets.
+_BULLET = re.compile(r"(?:[•·▪▫◦●○■□◆♦►▶➢➤→✓✔✅‣⁃∙»]\ufe0f?|[-–—*+>](?=[^\d$€£.*+>-])|[lnoqvw§ØÞü¨ð](?= [^a-z]))\s*")
 # Each holds for prose less often than the next.
 _TRAITS = {
     "numbered": re.compile(r"[\[(]?[A-Z#]?\d[\d./:–-]*\w{0,2}[\]).:,]? .*\w"),

@@ -12,7 +12,7 @@ from listcrawl.core.text.pieces import concatenated, label_span, moved, row_from
 
 Spans = tuple[Span | None, ...]
 
-_AFTER_CONTEXT = re.compile(r"\s*[:：]\s*|[.,;]?(?:\s*[-–—|•·])?\s+|[-–—](?=[^\W\d])")
+_AFTER_CONTEXT = re.compile(r"[)\]]?(?:\s*[:：]\s*|[.,;]?(?:\s*[-–—|•·])?\s+|[-–—](?=[^\W\d]))")
 _SEPARATOR = re.compile(r" ?: |：| ?[-–—|•·] |[–—](?=[^\W\d])|[,.]? ")
 _MARKED_SEPARATOR = re.compile(r" ?: |：| [-–—] ")
 _LONGEST_LEAD = 50
@@ -42,11 +42,14 @@ class Entry(NamedTuple):
         for separator in separators:
             if separator.start() > start and (not is_dated or is_time(text[start : separator.start()])):
                 # Only a word that a time can end with may stand before a mere space: not the `a` of `2009 A Song`.
-                if separator[0] != " " or text[separator.start() - 1].isdigit():
+                if separator[0] != " " or text[separator.start() - 1] in "0123456789)]":
                     end = len(text[: separator.start()].rstrip())
                 if not is_dated:
                     break
-        return None if end is None else self._replace(context=(*self.context, (start, end)))
+        if end is None:
+            return None
+        inset = text[start] + text[end - 1] in ("()", "[]")
+        return self._replace(context=(*self.context, (start + inset, end - inset)))
 
 
 def heading_row(heading: Heading) -> Row:

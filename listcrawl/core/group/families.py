@@ -13,6 +13,7 @@ from listcrawl.core.group.signs import Member, Proposal, labels_of, signs
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _UNLIKE_UNDER_TIMES, _UNLIKE, _UNLIKE_FOR_A_STRANGER = 2.4, 1.6, 0.8
+_LONGEST_LABEL = 30
 _LIKELY = 0.5
 _CERTAINTY_OF_TIMES, _CERTAINTY_OF_TWINS = 0.97, 0.55
 _SEPARATED = (("dash", 0.6), ("key", 0.6), ("bracket", 0.4), ("comma", 0.25))
@@ -36,6 +37,8 @@ def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) 
     if len(set(labels)) < 2:
         return None
     kind = common_class(labels)
+    if len(labels) > 2 and (family := _of_single_rows(members, kind)):
+        return family
     are_works = bool(above) and is_works_heading(above[-1])
     if kind is None and sum(map(names_a_thing, labels)) > len(labels) * (0.25 if are_works else 0.5):
         return None
@@ -44,6 +47,18 @@ def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) 
         return None
     certainty = _CERTAINTY_OF_TIMES if kind == TIME else judge(proposal)
     return Family(proposal.members, kind, certainty) if certainty >= _LIKELY else None
+
+
+def _of_single_rows(members: list[Member], kind: str | None) -> Family | None:
+    """Like records, each a list of its own straight under a label, would otherwise give no table at all."""
+    blocks = [member.block for member in members]
+    if kind or any(len(b.rows) > 1 or b.form != "list" or len(b.lead_in or "") > _LONGEST_LABEL for b in blocks):
+        return None
+    profiles = list(map(profile, blocks))
+    centre = typical(profiles)
+    are_alike = all(distance(each, centre) < _UNLIKE_FOR_A_STRANGER for each in profiles)
+    are_distinct = len({member.label for member in members}) == len(members)
+    return Family(members, None, _CERTAINTY_OF_TWINS) if are_alike and are_distinct else None
 
 
 def released_judge(proposal: Proposal) -> float:
