@@ -85,8 +85,11 @@ def is_notes(candidate: CandidateList) -> bool:
         and _share(lambda row: bool(_RETRIEVED.search(row.text)), candidate.rows) > 0.5
     ):
         return True
-    headings = seat_of(candidate).headings
-    return candidate.form != "list" and any(phrase_key(each.text) in words("references") for each in headings[-2:])
+    if candidate.form in ("list", "cards") or is_own_works(candidate):
+        return False
+    return any(
+        each.level > 1 and phrase_key(each.text) in words("references") for each in seat_of(candidate).headings[-2:]
+    )
 
 
 def is_prose(lines: CandidateList) -> bool:

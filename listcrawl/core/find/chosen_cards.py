@@ -13,6 +13,8 @@ from listcrawl.core.find.cards import find_cards, read_cards
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.seats import Path, after
 
+_TABLE_TAGS = frozenset({"table", "tbody", "tr", "td"})
+
 
 def chosen_cards(layout: Layout, select: str, found: list[Found], read: Callable[[Block], Reading]) -> Iterator[Block]:
     """Where the blocks found hold under half of the selected text: the selected elements, or the cards inside one."""
@@ -26,6 +28,10 @@ def chosen_cards(layout: Layout, select: str, found: list[Found], read: Callable
 
     inside = [one for one in found if any(map(is_selected, one.block.items))]
     if not elements or any(one.form == "cards" for one in inside):
+        return
+    # The selector of a joined table names a stretch of mixed elements, or of a table's rows, and no cards.
+    kinds = {(element.tag, element.attributes.get("class")) for element in elements}
+    if inside and (len(kinds) > 1 or elements[0].tag in _TABLE_TAGS):
         return
     held = sum(len(row.text) for one in inside for row in read(one.block).rows)
     if 2 * held >= sum(len(" ".join(element.text().split())) for element in elements):

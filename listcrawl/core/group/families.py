@@ -80,6 +80,10 @@ def _are_twins(proposal: Proposal, values: dict[str, float]) -> bool:
         return False
     if not (has_fields or (is_named and values["names"] > 0.7)):
         return False
+    blocks = [member.block for member in proposal.members]
+    # A line or two under each heading are mostly remarks, and often the same ones.
+    if blocks[0].form != "list" and len({row.text for block in blocks for row in block.rows}) < 2 * len(blocks):
+        return False
     if values["after prose"] and not (values["shared word"] and count > 3):
         return False
     if is_named or "level nested" in values:
