@@ -14,8 +14,10 @@ from listcrawl.core.group.signs import Member, Proposal, labels_of, signs
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _UNLIKE_UNDER_TIMES, _UNLIKE, _UNLIKE_FOR_A_STRANGER = 2.4, 1.6, 0.8
 _LONGEST_LABEL = 30
-_LIKELY = 0.5
+LIKELY = 0.4
+"""Under a half, since a wrong join loses no value, and a missed one loses the blocks of one row or of bare names."""
 _CERTAINTY_OF_TIMES, _CERTAINTY_OF_TWINS = 0.97, 0.55
+_DOUBTS = ("things", "repeated", "several a label", "long labels", "questions", "rows sentence", "deeper")
 _SEPARATED = (("dash", 0.6), ("key", 0.6), ("bracket", 0.4), ("comma", 0.25))
 
 
@@ -46,7 +48,7 @@ def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) 
     if len(labels_of(proposal.members)) < 2:
         return None
     certainty = _CERTAINTY_OF_TIMES if kind == TIME else judge(proposal)
-    return Family(proposal.members, kind, certainty) if certainty >= _LIKELY else None
+    return Family(proposal.members, kind, certainty) if certainty >= LIKELY else None
 
 
 def _of_single_rows(members: list[Member], kind: str | None) -> Family | None:
@@ -72,23 +74,21 @@ def _are_twins(proposal: Proposal, values: dict[str, float]) -> bool:
     count, kind = len(labels_of(proposal.members)), proposal.kind
     is_named = kind is not None and kind.strip() != "numbered"
     has_fields = any(values[f"rows {trait}"] > least for trait, least in _SEPARATED)
-    doubts = ("things", "repeated", "several a label", "long labels", "questions", "rows sentence", "deeper")
-    if (
-        any(map(values.get, doubts))
-        or max(values["spread"] - 0.2 * values["shared word"], values["rows length"] - 0.2) > 0
-    ):
-        return False
-    if not (has_fields or (is_named and values["names"] > 0.7)):
-        return False
-    blocks = [member.block for member in proposal.members]
-    # A line or two under each heading are mostly remarks, and often the same ones.
-    if blocks[0].form != "list" and len({row.text for block in blocks for row in block.rows}) < 2 * len(blocks):
-        return False
-    if values["after prose"] and not (values["shared word"] and count > 3):
+    if _is_doubtful(proposal, values) or not (has_fields or (is_named and values["names"] > 0.7)):
         return False
     if is_named or "level nested" in values:
         return count > 2 or has_fields or kind == "place"
-    return count >= (4 if "level top" in values or (values["above a thing"] and values["rows year"] > 0.3) else 3)
+    may_be_works = values["above a thing"] and values["rows year"] > 0.3
+    return count >= (4 if "level top" in values or may_be_works else 3)
+
+
+def _is_doubtful(proposal: Proposal, values: dict[str, float]) -> bool:
+    blocks, has_shared_word = [member.block for member in proposal.members], values["shared word"]
+    are_unlike = values["spread"] > 0.2 * has_shared_word or values["rows length"] > 0.2
+    follow_prose = values["after prose"] and not (has_shared_word and len(blocks) > 3)
+    # A line or two under each heading are mostly remarks, and often the same ones.
+    are_remarks = blocks[0].form != "list" and len({line for block in blocks for line in block.lines}) < 2 * len(blocks)
+    return bool(are_unlike or follow_prose or are_remarks or any(map(values.get, _DOUBTS)))
 
 
 def probability(values: dict[str, float], weights: dict[str, float]) -> float:
