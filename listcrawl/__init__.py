@@ -12,16 +12,20 @@ from listcrawl.core.version import __version__
 from listcrawl.query import query
 
 if TYPE_CHECKING:
-    from listcrawl.api import read_lists
+    from listcrawl.api import learn, read_lists
     from listcrawl.core.errors import ListcrawlError
-    from listcrawl.core.model import Column, Table
+    from listcrawl.core.model import Column, Rejection, Table
+    from listcrawl.core.recipe import Recipe
 
-__all__ = ["Column", "ListcrawlError", "Table", "__version__", "query", "read_lists"]
+__all__ = ["Column", "ListcrawlError", "Recipe", "Rejection", "Table", "__version__", "learn", "query", "read_lists"]
 
 _MODULES = {
     "Column": "core.model",
     "ListcrawlError": "core.errors",
+    "Recipe": "core.recipe",
+    "Rejection": "core.model",
     "Table": "core.model",
+    "learn": "api",
     "read_lists": "api",
 }
 

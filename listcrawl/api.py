@@ -1,21 +1,42 @@
-"""`read_lists`: a page's tables in one call, with no Scrapy project."""
+"""`read_lists` and `learn`: a page's tables, or a recipe for them, in one call and with no Scrapy project."""
 
 import unicodedata
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from listcrawl.collect.blas import one_blas_thread
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
-from listcrawl.core.model import Extraction, Table
+from listcrawl.core.examples.given import checked_examples
+from listcrawl.core.model import Extraction, Page, Rejection, Table
 from listcrawl.core.options import Options
-from listcrawl.core.pipeline import extract
+from listcrawl.core.pipeline import extract, follow_examples, learn_recipe
+from listcrawl.core.text.misfits import misfit_note
 from listcrawl.net.addresses import host_of
 from listcrawl.search import open_lookups
 from listcrawl.sources.given import pages_in
 
+if TYPE_CHECKING:
+    from listcrawl.core.recipe import Recipe
 
-def read_lists(source: Any, *, section: str | None = None, base_url: str | None = None, **options: Any) -> list[Table]:
+
+class Tables(list[Table]):
+    """A list of tables. `rejected` has each list that gave none, and each row that does not fit the examples."""
+
+    def __init__(self, tables: Iterable[Table] = (), rejected: Iterable[Rejection] = ()) -> None:
+        super().__init__(tables)
+        self.rejected = list(rejected)
+
+
+def read_lists(
+    source: Any,
+    *,
+    section: str | None = None,
+    base_url: str | None = None,
+    examples: Any = None,
+    columns: Any = None,
+    **options: Any,
+) -> Tables:
     """The tables in a page's lists, in the page's order; empty where it has none.
 
     `source` is a URL, HTML (a string that holds `<`, or bytes), a path, an open file, a parsel Selector, or a response
@@ -23,25 +44,58 @@ def read_lists(source: Any, *, section: str | None = None, base_url: str | None 
     `base_url` is the page's address, against which its links are resolved. The options are those of
     `listcrawl extract`, such as `min_rows=3` or `keep_all=True`.
 
-    Raises ListcrawlError if an argument is wrong, or if the source holds no page that can be read.
+    `examples` are rows as they are wanted, each a list of cells with None where the row has no such field. They pick
+    one table and fix its columns, which `columns` names.
+
+    Raises ListcrawlError if an argument is wrong, if an example is not on the page, or if no page can be read.
     """
     chosen = Options.of(**options)
     if not isinstance(section, str | None):
         raise UsageError(f"section must be text, not {section!r}")
+    if examples is None and columns is not None:
+        raise UsageError("columns names the cells of examples, so give examples too")
+    given = None if examples is None else checked_examples(examples, columns)
+    pages, lookups = _pages(source, base_url), open_lookups(chosen)
+    with one_blas_thread():
+        plain = (extract(page, chosen, lookups) for page in pages)
+        tables = _tables(follow_examples(pages, given, chosen, lookups) if given else plain)
+    return tables if section is None else _under(section, tables)
+
+
+def learn(source: Any, *, examples: Any, columns: Any = None, base_url: str | None = None, **options: Any) -> "Recipe":
+    """A recipe that reads the examples' table from like pages. The arguments are those of `read_lists`."""
+    chosen, given = Options.of(**options), checked_examples(examples, columns)
+    with one_blas_thread():
+        recipe, extraction = learn_recipe(_pages(source, base_url), given, chosen, open_lookups(chosen))
+    if note := misfit_note(extraction.rejections):
+        warnings.warn(note, stacklevel=2)
+    return recipe
+
+
+def _pages(source: Any, base_url: str | None) -> Iterable[Page]:
     if base_url is not None and not (isinstance(base_url, str) and host_of(base_url)):
         raise UsageError(f"base_url must be an http(s) address, not {base_url!r}")
-    lookups = open_lookups(chosen)
-    with one_blas_thread():
-        tables = _tables(extract(page, chosen, lookups) for page in pages_in(source, base_url))
-    return [table for table in tables if section is None or _folded(section) in map(_folded, table.section)]
+    return pages_in(source, base_url)
 
 
-def _tables(extractions: Iterable[Extraction]) -> list[Table]:
+def _under(section: str, tables: Tables) -> Tables:
+    kept = Tables(rejected=tables.rejected)
+    for table in tables:
+        if _folded(section) in map(_folded, table.section):
+            kept.append(table)
+        else:
+            kept.rejected.append(
+                Rejection(table.candidate.index, "no_match", tuple(table.section), table.lines[0][:200])
+            )
+    return kept
+
+
+def _tables(extractions: Iterable[Extraction]) -> Tables:
     """One bad page of an archive is a warning. With nothing else to read, it is the error."""
-    tables: list[Table] = []
-    refusals, any_read = [], False
+    tables, refusals, any_read = Tables(), [], False
     for extraction in extractions:
         tables += extraction.tables
+        tables.rejected += sorted(extraction.rejections, key=lambda rejection: rejection.list_index)
         any_read |= extraction.is_read
         if extraction.status == "truncated":
             name = extraction.page.url or extraction.page.source
@@ -53,6 +107,8 @@ def _tables(extractions: Iterable[Extraction]) -> list[Table]:
     for refusal in refusals:
         if refusal.status != "not_html":
             warnings.warn(str(refusal), stacklevel=3)
+    if note := misfit_note(tables.rejected):
+        warnings.warn(f"{note}; the result's `rejected` has each", stacklevel=3)
     return tables
 
 

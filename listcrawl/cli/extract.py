@@ -10,12 +10,14 @@ from itertools import groupby
 
 import click
 
+from listcrawl.cli.examples import example_options, read_examples
 from listcrawl.cli.options import extraction_options
 from listcrawl.core.errors import ListcrawlError
-from listcrawl.core.model import Extraction, Page, Table
+from listcrawl.core.model import Extraction, Page, Rejection, Table
 from listcrawl.core.options import Options
-from listcrawl.core.pipeline import extract
+from listcrawl.core.pipeline import extract, follow_examples
 from listcrawl.core.text.escape import for_spreadsheet, for_terminal
+from listcrawl.core.text.misfits import misfit_note
 from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.search import open_lookups
@@ -23,7 +25,6 @@ from listcrawl.sources import CORRUPT, is_skipped, read_pages
 from listcrawl.sources.given import fetch_page, is_url
 from listcrawl.terminal import data_output, json_for_terminal, print_table, say, warnings_as_lines
 
-_EXCERPT = 70
 _SKIPPED_FILES_NAMED = 10
 
 
@@ -36,9 +37,11 @@ def _print_json(table: Table, is_first: bool) -> None:
 
 
 def _print_csv(table: Table, is_first: bool) -> None:
-    rows: list[Sequence[str | None]] = [[column.name for column in table.columns], *table.rows]
+    """A recipe's tables all have the same columns, and make one CSV file."""
+    goes_on = not is_first and table.segmenter == "recipe"
+    rows: list[Sequence[str | None]] = [*([] if goes_on else [[column.name for column in table.columns]]), *table.rows]
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    if not is_first:
+    if not is_first and not goes_on:
         writer.writerow([])
     writer.writerows([for_spreadsheet(for_terminal(cell or "")) for cell in row] for row in rows)
 
@@ -51,8 +54,16 @@ _PRINTERS: dict[str, Callable[[Table, bool], None]] = {"table": _print_table, "j
 @click.option("--format", "form", type=click.Choice(list(_PRINTERS)), default="table", show_default=True,
               help="Aligned text, one dataset record a line, or CSV with a blank line between tables.")  # fmt: skip
 @click.option("--show-rejected", is_flag=True, help="Name each rejected list, with the reason, on standard error.")
+@example_options(required=False)
 @extraction_options()
-def command(inputs: tuple[str, ...], form: str, show_rejected: bool, options: Options) -> None:
+def command(
+    inputs: tuple[str, ...],
+    form: str,
+    show_rejected: bool,
+    examples: str | None,
+    delimiter: str | None,
+    options: Options,
+) -> None:
     """Print the tables in the lists of some pages.
 
     An INPUT is an HTML file, an archive of pages (such as WARC, TREC, ZIM or zip), a folder of them, an http(s) or s3
@@ -63,9 +74,10 @@ def command(inputs: tuple[str, ...], form: str, show_rejected: bool, options: Op
     if form != "table":
         data_output()
     with warnings_as_lines():
-        pages, lookups, tally = _pages(inputs), open_lookups(options), _Tally()
-        for page in pages:
-            extraction = extract(page, options, lookups)
+        given = None if examples is None else read_examples(examples, delimiter)
+        pages, lookups, tally = pages_of(inputs), open_lookups(options), _Tally()
+        plain = (extract(page, options, lookups) for page in pages)
+        for extraction in follow_examples(pages, given, options, lookups) if given else plain:
             with _writing():
                 for number, table in enumerate(extraction.tables, tally.tables):
                     _PRINTERS[form](table, number == 0)
@@ -75,7 +87,7 @@ def command(inputs: tuple[str, ...], form: str, show_rejected: bool, options: Op
     tally.finish(inputs, always=form == "table", hint=not show_rejected)
 
 
-def _pages(inputs: Sequence[str]) -> Iterator[Page]:
+def pages_of(inputs: Sequence[str]) -> Iterator[Page]:
     """Every path is checked before anything is fetched or printed."""
     groups = [
         map(fetch_page, list(run)) if urls else read_pages(list(run), skipped=True, fetch=True)
@@ -99,11 +111,7 @@ def _show_rejected(extraction: Extraction) -> None:
     if extraction.rejections:
         say(f"Rejected in {_name(extraction)}:")
     for rejection in sorted(extraction.rejections, key=lambda rejection: rejection.list_index):
-        line = (
-            rejection.first_line if len(rejection.first_line) <= _EXCERPT else f"{rejection.first_line[:_EXCERPT]}..."
-        )
-        section = f"[{' > '.join(rejection.section)}] " if rejection.section else ""
-        say(f"  list {rejection.list_index:<4}{rejection.reason:<15}{section}{line}")
+        say(f"  {rejection}")
 
 
 def _name(extraction: Extraction) -> str:
@@ -125,6 +133,7 @@ class _Tally:
         self.tables = 0
         self._rejected = self._read = self._skipped_files = 0
         self._refused: Counter[str] = Counter()
+        self._misfits: list[Rejection] = []
         self._held: str | None = None
         self._corruption: str | None = None
 
@@ -139,7 +148,8 @@ class _Tally:
             say(f"listcrawl: skipped {self._held}")
             self._held = None
         self.tables += len(extraction.tables)
-        self._rejected += len(extraction.rejections)
+        self._rejected += len(extraction.rejections) - len(extraction.misfits)
+        self._misfits += extraction.misfits
         self._read += extraction.is_read
         if not extraction.is_read:
             self._refuse(extraction)
@@ -160,6 +170,8 @@ class _Tally:
             parts.append(f"{counted(self._skipped_files, 'file')} with no pages skipped")
         if always or refused or self._skipped_files or not self.tables:
             say("; ".join(parts))
+        if note := misfit_note(self._misfits):
+            say(f"listcrawl: {note}{'; --show-rejected shows each' * hint}")
         if self._corruption:
             raise ListcrawlError(f"pages are missing: {self._corruption}")
 

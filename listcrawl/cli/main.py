@@ -13,7 +13,7 @@ from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.version import __version__
 
 COMMANDS = (
-    *("demo", "extract", "crawl", "collect"),
+    *("demo", "extract", "learn", "crawl", "collect"),
     *("show", "query", "export", "report", "compact"),
     *("index", "label", "evaluate"),
 )

@@ -10,7 +10,14 @@ import click
 from listcrawl.core.options import Options, setting_name
 
 Callback = Callable[..., Any]
-_METAVARS = {"index": "DIR", "search-wiki": "URL", "forms": "FORMS", "select": "CSS", "match": "REGEX"}
+_METAVARS = {
+    "index": "DIR",
+    "search-wiki": "URL",
+    "forms": "FORMS",
+    "select": "CSS",
+    "match": "REGEX",
+    "recipe": "FILE",
+}
 
 
 def extraction_options(*only: str) -> Callable[[Callback], Callback]:

@@ -1,13 +1,15 @@
-"""The values that flow through the pipeline: Page → CandidateList → Table. All are frozen and picklable."""
+"""The values that flow through the pipeline: Page → CandidateList → Table. All are picklable, and frozen."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from listcrawl.core.hashing import digest
 from listcrawl.core.seats import Seat
+from listcrawl.core.values.grids import as_html, as_line, checked_row
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,12 +29,17 @@ Reason = Literal[
     "no_separators",
     "not_records",
     "low_confidence",
+    "not_chosen",
+    "misfit",
+    "leftover",
 ]
+ROW_REASONS: tuple[Reason, ...] = ("misfit", "leftover")
+"""These are of one row, under examples or a recipe: it is left out, or it has a field that no column takes."""
 Kind = Literal["record", "plain", "citation", "menu"]
 KINDS: tuple[Kind, ...] = ("record", "plain", "citation", "menu")
 Form = Literal["list", "definitions", "lines", "cards"]
 FORMS: tuple[Form, ...] = ("list", "definitions", "lines", "cards")
-Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "none"]
+Evidence = Literal["form", "table_header", "pattern", "prefix", "heading", "search", "model", "user", "none"]
 MarkKind = Literal["link", "italic", "bold", "small", "code", "formula", "struck", "span", "break", "image"]
 
 Span = tuple[int, int]
@@ -90,6 +97,9 @@ class Page:
     """For a page that is known only by its file, what it keeps when that file is moved."""
     former_id: str | None = None
     """The `page_id` that datasets of format 1 have for this page, where that is another."""
+    select: str | None = None
+    """The `select` option for this page alone. What it selects counts as a page of its own."""
+    extra: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,12 +190,17 @@ class CandidateList:
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
-    """A list that gives no table, and why."""
+    """A list that gives no table, or a row that does not fit the examples, and why."""
 
     list_index: int
     reason: Reason
     section: tuple[str, ...]
     first_line: str
+
+    def __str__(self) -> str:
+        line = self.first_line if len(self.first_line) <= 70 else f"{self.first_line[:70]}..."
+        section = f"[{' > '.join(self.section)}] " if self.section else ""
+        return f"list {self.list_index:<4}{self.reason:<15}{section}{line}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,9 +216,9 @@ class Column:
     """The currency or unit that all cells of a numeric column share."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(slots=True, repr=False)
 class Table:
-    """A list split into columns."""
+    """A list split into columns. Only its rows can be changed."""
 
     page: PageInfo
     candidate: CandidateList
@@ -213,6 +228,7 @@ class Table:
     confidence: float | None = None
     kind: Kind = "record"
     """What the segmenter takes the list for. The baselines take every list for records."""
+    _rows: list[list[str | None]] | None = field(default_factory=lambda: None, init=False, compare=False)
 
     @property
     def table_id(self) -> str:
@@ -224,37 +240,83 @@ class Table:
 
     @property
     def lines(self) -> list[str]:
-        return self.candidate.lines
+        return self.settled().candidate.lines
 
     @property
     def rows(self) -> list[list[str | None]]:
-        """One string a column for each row, or None where the row has no such field."""
+        """One string a column for each row, or None where the row has no such field. Edits take effect."""
+        if self._rows is None:
+            self._rows = self._as_read()
+        return self._rows
+
+    @rows.setter
+    def rows(self, rows: Iterable[Iterable[str | None]]) -> None:
+        given = [row if isinstance(row, str) else list(row) for row in rows]
+        self._rows = [list(checked_row(row, k, len(self.columns))) for k, row in enumerate(given)]
+
+    @property
+    def links(self) -> list[list[str | None]]:
+        """For each cell, the address of its first link."""
+        table = self.settled()
+        pairs = zip(table.candidate.rows, table.cells, strict=True)
+        return [[span and row.first_link(span) for span in spans] for row, spans in pairs]
+
+    def settled(self) -> Table:
+        """The table with its lines in step with its edited rows. A cell that is unchanged keeps its link."""
+        if self._rows is None or self._rows == (read := self._as_read()):
+            return self
+        old, places = self.candidate, {tuple(cells): k for k, cells in enumerate(read)}
+        pairs = zip(old.rows, self.cells, read, strict=True)
+        links = {(k, c[k]): row.first_link(s) for row, spans, c in pairs for k, s in enumerate(spans) if s}
+        rows, cells = [], []
+        for texts in (checked_row(row, k, len(self.columns)) for k, row in enumerate(self._rows)):
+            line, spans = as_line(texts)
+            marks = [Mark("link", *s, url) for k, s in enumerate(spans) if s and (url := links.get((k, texts[k])))]
+            rows.append(old.rows[places[texts]] if texts in places else Row(line, tuple(marks)))
+            cells.append(self.cells[places[texts]] if texts in places else spans)
+        context = tuple(spans[: len(old.context[0])] for spans in cells) if old.context else ()
+        candidate = replace(old, rows=tuple(rows), context=context, fields=(), positions=None)
+        return replace(self, candidate=candidate, cells=tuple(cells))
+
+    def to_arrow(self, *, links: bool = False, source: bool = False) -> pa.Table:
+        """The table with its column names, and its values converted to the columns' types.
+
+        `links` adds `NAME_url` for each column that has links, and `source` adds `source_url` and `source_section`.
+        """
+        from listcrawl.core.values.frames import to_table
+
+        rows = self.settled()._as_read()
+        own = [(column.name, column.type, [row[k] for row in rows]) for k, column in enumerate(self.columns)]
+        targets = zip(self.columns, zip(*self.links, strict=True), strict=False) if links else ()
+        added = {f"{column.name}_url": list(urls) for column, urls in targets if any(urls)}
+        if source:
+            added["source_url"] = [self.page.url or self.page.source] * len(rows)
+            added["source_section"] = [" > ".join(self.section) or None] * len(rows)
+        return to_table(own, added, self.page.language)
+
+    def to_pandas(self, *, links: bool = False, source: bool = False) -> pd.DataFrame:
+        """The same as `to_arrow`, as a data frame."""
+        from listcrawl.core.values.frames import to_pandas
+
+        return to_pandas(self.to_arrow(links=links, source=source))
+
+    def _as_read(self) -> list[list[str | None]]:
         return [
             [row.text[span[0] : span[1]] if span else None for span in spans]
             for row, spans in zip(self.candidate.rows, self.cells, strict=True)
         ]
 
-    def to_arrow(self) -> pa.Table:
-        """The table with its column names, and its values converted to the columns' types."""
-        import pyarrow as pa
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in ("rows", "_rows") and (hasattr(self, name) or not hasattr(Table, name)):
+            raise AttributeError(f"a table's {name} cannot be set, only its rows; to_pandas() gives a frame to change")
+        object.__setattr__(self, name, value)
 
-        from listcrawl.core.values.frames import to_array
-
-        rows = self.rows
-        arrays = [
-            to_array([row[position] for row in rows], column.type, self.page.language)
-            for position, column in enumerate(self.columns)
-        ]
-        return pa.table(arrays, names=[column.name for column in self.columns])
-
-    def to_pandas(self) -> pd.DataFrame:
-        """The same as `to_arrow`, as a data frame."""
-        from listcrawl.core.values.frames import to_pandas
-
-        return to_pandas(self.to_arrow())
+    def _repr_html_(self) -> str:
+        place = dict.fromkeys(filter(None, [self.page.title, *self.section]))
+        return as_html(" > ".join(place), [column.name for column in self.columns], self.settled()._as_read())
 
     def __repr__(self) -> str:
-        return f"<Table {[column.name for column in self.columns]}, {len(self.cells)} rows, section {self.section}>"
+        return f"<Table {[column.name for column in self.columns]}, {len(self.rows)} rows, section {self.section}>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -294,4 +356,9 @@ class Extraction:
 
     @property
     def list_count(self) -> int:
-        return len(self.lists) + len(self.tables) + len(self.rejections)
+        return len(self.lists) + len(self.tables) + len(self.rejections) - len(self.misfits)
+
+    @property
+    def misfits(self) -> list[Rejection]:
+        """The rows that do not fit the examples, wholly or in part."""
+        return [rejection for rejection in self.rejections if rejection.reason in ROW_REASONS]

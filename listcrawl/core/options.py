@@ -6,10 +6,13 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from listcrawl.core.errors import UsageError
 from listcrawl.core.model import FORMS
+
+if TYPE_CHECKING:
+    from listcrawl.core.recipe import Recipe
 
 RULES = ("csp", "mc", "uc", "cmv", "ccsp", "cmcl", "cmct")
 SEGMENTERS = {
@@ -50,6 +53,7 @@ class Options:
     group: bool = _option(True, bool, "Join the blocks that are one table, with what sets them apart as columns.")
     select: str | None = _option(None, str, "Read only what is, or is inside, such an element, and filter none of it.")
     match: str | None = _option(None, str, "Keep only tables in which a row or a heading holds this pattern.")
+    recipe: Recipe | None = _option(None, str, "Read only the table of this recipe, made by `listcrawl learn`.")  # noqa: RUF009
 
     def __post_init__(self) -> None:
         for option in fields(self):
@@ -66,6 +70,8 @@ class Options:
             _check_selector(self.select)
         if self.match is not None:
             _check_pattern(self.match)
+        if self.recipe is not None:
+            object.__setattr__(self, "recipe", _checked_recipe(self.recipe))
 
     def reads(self, form: str) -> bool:
         return form in self.forms.split(",")
@@ -96,6 +102,8 @@ def setting_name(option: str) -> str:
 def convert(name: str, value: Any, kind: type) -> Any:
     """The value as `kind`, or a UsageError that names the option."""
     try:
+        if name == "recipe":
+            return value
         if kind is bool:
             return _BOOLEANS[str(value).strip().lower()]
         if name == "forms" and isinstance(value, list | tuple | set | frozenset):
@@ -116,13 +124,28 @@ def _checked_forms(given: str) -> str:
     return ",".join(form for form in FORMS if form in names)
 
 
-def _check_selector(selector: str) -> None:
+def _checked_recipe(given: Any) -> Recipe:
+    """A file is read at once, so that workers on other machines need not see it."""
+    from listcrawl.core.recipe import Recipe
+
+    if not isinstance(given, Recipe | str | os.PathLike):
+        raise UsageError(f"recipe must be a Recipe or the path of its file, not {type(given).__name__}")
+    recipe = given if isinstance(given, Recipe) else Recipe.load(given)
+    try:
+        Options(select=recipe.rows.select, match=recipe.rows.match)
+        _check_selector(recipe.rows.css or "*", "css")
+    except UsageError as error:
+        raise UsageError(f"{given} is not a usable recipe: {error}") from None
+    return recipe
+
+
+def _check_selector(selector: str, name: str = "select") -> None:
     from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
     try:
         LexborHTMLParser("").css(selector)
     except (SelectolaxError, UnicodeError):
-        raise UsageError(f"select must be a CSS selector, such as '#films ul', not {selector!r}") from None
+        raise UsageError(f"{name} must be a CSS selector, such as '#films ul', not {selector!r}") from None
 
 
 def _check_pattern(pattern: str) -> None:

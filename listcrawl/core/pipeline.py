@@ -1,17 +1,23 @@
 """The one place that runs the stages. `read_lists`, `extract`, `collect` and Scrapy's pipelines all come here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Literal, Protocol
+from itertools import chain
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from listcrawl.core.filter import filter_lists, filter_tables
 from listcrawl.core.find import parse_page
 from listcrawl.core.group import group_lists
+from listcrawl.core.hashing import digest
 from listcrawl.core.label import label_tables
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, PageInfo
 from listcrawl.core.options import Options
 from listcrawl.core.segment import segment_lists
+
+if TYPE_CHECKING:
+    from listcrawl.core.examples.given import Examples
+    from listcrawl.core.recipe import Recipe
 
 Stage = Literal["filter", "segment", "label"]
 STAGES: tuple[Stage, ...] = ("filter", "segment", "label")
@@ -40,7 +46,8 @@ def steps(
     page: Page, options: Options, lookups: Lookups, stages: tuple[Stage, ...] = STAGES, stored: Stored = ()
 ) -> Iterator[Extraction]:
     """The extraction after each stage, for a caller that takes several pages through a stage together."""
-    extraction = parse_page(page, options, filtered=stages[:1] == ("filter",))
+    options = options_for(page, options)
+    extraction = _as_given(_first_stage(page, options, filtered=stages[:1] == ("filter",)), page)
     if extraction.page in stored:
         yield Extraction(extraction.page)
         return
@@ -55,12 +62,62 @@ def run_stage(
     stage: Stage, done: tuple[Stage, ...], extraction: Extraction, options: Options, lookups: Lookups
 ) -> Extraction:
     """Tables are judged once both the filter and the segmenter have run, whichever came first."""
+    if options.recipe:
+        return extraction
     if stage == "label":
         return label_tables(extraction, options, lookups)
     if stage == "filter":
         return _filter_late(extraction, options) if "segment" in done else filter_lists(extraction, options)
     extraction = segment_lists(extraction, options, lookups)
     return filter_tables(extraction, options) if "filter" in done else extraction
+
+
+def options_for(page: Page | None, options: Options) -> Options:
+    return replace(options, select=page.select) if page and page.select else options
+
+
+def learn_recipe(
+    pages: Iterable[Page], examples: "Examples", options: Options, lookups: Lookups = NO_LOOKUPS
+) -> tuple["Recipe", Extraction]:
+    """The recipe from the first page that has the examples, and that page's table."""
+    from listcrawl.core.recipes.teaching import first_lesson
+
+    _, lesson = first_lesson(iter(pages), examples, options)
+    extraction = lesson.with_names(label_tables(lesson.extraction, options, lookups))
+    return lesson.recipe(extraction.tables[0].columns), extraction
+
+
+def follow_examples(
+    pages: Iterable[Page], examples: "Examples", options: Options, lookups: Lookups = NO_LOOKUPS
+) -> Iterator[Extraction]:
+    """Each page's extraction. The first that has the examples teaches the recipe with which the others are read."""
+    from listcrawl.core.recipes.teaching import first_lesson
+
+    before, lesson = first_lesson(rest := iter(pages), examples, options)
+    taught = lesson.with_names(label_tables(lesson.extraction, options, lookups))
+    for page in chain(before, [None], rest):
+        if page and not options.recipe:
+            options = replace(options, recipe=lesson.recipe(taught.tables[0].columns))
+        yield extract(page, options) if page else taught
+
+
+def _first_stage(page: Page, options: Options, filtered: bool) -> Extraction:
+    """A recipe does the work of all the stages."""
+    if not options.recipe:
+        return parse_page(page, options, filtered)
+    from listcrawl.core.recipes.reading import read_page
+
+    return read_page(page, options, options.recipe)
+
+
+def _as_given(extraction: Extraction, page: Page) -> Extraction:
+    """With the user's own fields. Two selections from one page must not replace each other in a dataset."""
+    if not (page.extra or page.select):
+        return extraction
+    info = replace(extraction.page, extra=page.extra)
+    if page.select:
+        info = replace(info, page_id=digest(info.page_id, page.select), alias=None, former_id=None)
+    return replace(extraction, page=info, tables=tuple(replace(table, page=info) for table in extraction.tables))
 
 
 def _filter_late(extraction: Extraction, options: Options) -> Extraction:

@@ -1,14 +1,16 @@
 """The item that the pipelines work on: one page."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Self
 
 from scrapy.http import Response
 
+from listcrawl.core.errors import UsageError
 from listcrawl.core.model import Extraction, Page, Table
+from listcrawl.core.options import Options
 from listcrawl.core.pipeline import Stage
 from listcrawl.dataset.records import json_line, table_record
 
@@ -17,7 +19,17 @@ CUT_FLAG = "dataloss"
 
 
 def _as_json(tables: Iterable[Table]) -> list[dict[str, Any]]:
-    return [json.loads(json_line(table_record(table))) for table in tables]
+    return [json.loads(json_line(table_record(table.settled()))) for table in tables]
+
+
+def _as_text(fields: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    """A list or a mapping becomes JSON. A field that is None is left out."""
+
+    def text(value: Any) -> str:
+        is_nested = isinstance(value, list | tuple | dict)
+        return json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)
+
+    return tuple((str(name), text(value)) for name, value in fields.items() if value is not None)
 
 
 @dataclass(init=False, repr=False, eq=False)
@@ -33,18 +45,31 @@ class PageItem:
         self.done = done
         self.url = page.url if page else None
         self.tables = []
+        self.extra = dict(page.extra) if page else {}
         self._extraction: Extraction | None = None
         if extraction:
             self.extraction = extraction
 
     @classmethod
-    def from_response(cls, response: Response) -> Self:
-        return cls(page_of(response))
+    def from_response(
+        cls, response: Response, select: str | None = None, extra: Mapping[str, Any] | None = None, **fields: Any
+    ) -> Self:
+        """`select` is the option of that name, for this page alone. Other fields are stored with each of its tables."""
+        if not isinstance(extra, Mapping | None):
+            raise UsageError(f"extra must be a mapping of names to values, not {extra!r}")
+        page = replace(page_of(response), select=Options.of(select=select).select)
+        return cls(replace(page, extra=_as_text({**(extra or {}), **fields})))
 
     @property
     def extraction(self) -> Extraction | None:
-        """None until the page is parsed. Its tables are `self.tables`, which any pipeline may change."""
-        return self._extraction and replace(self._extraction, tables=tuple(self.tables))
+        """None until the page is parsed. It has `self.tables` and `self.extra`, which any pipeline may change."""
+        if self._extraction is None:
+            return None
+        page, tables = self._extraction.page, [table.settled() for table in self.tables]
+        if (extra := _as_text(self.extra)) != page.extra:
+            page = replace(page, extra=extra)
+            tables = [replace(table, page=page) for table in tables]
+        return replace(self._extraction, page=page, tables=tuple(tables))
 
     @extraction.setter
     def extraction(self, extraction: Extraction) -> None:

@@ -17,7 +17,7 @@ from twisted.internet.defer import DeferredLock
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.find import refused
 from listcrawl.core.model import Extraction
-from listcrawl.core.pipeline import Stage, extract, run_stage
+from listcrawl.core.pipeline import Stage, extract, options_for, run_stage
 from listcrawl.crawl.archive import Archive
 from listcrawl.crawl.item import PageItem
 from listcrawl.crawl.state import Crawl
@@ -73,7 +73,7 @@ class _Pipeline:
                 assert item.page
                 return extract(item.page, options, lookups, (stage,) if stage else ())
             if stage and extraction.is_read:
-                return run_stage(stage, item.done, extraction, options, lookups)
+                return run_stage(stage, item.done, extraction, options_for(item.page, options), lookups)
             return extraction
         except ListcrawlError:
             raise

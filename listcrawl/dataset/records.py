@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from listcrawl.core.hashing import digest
-from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Row, Span, Table
+from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Span, Table
 from listcrawl.core.version import __version__
 from listcrawl.dataset.known import extra_hash
 
@@ -20,6 +20,7 @@ LOST = ("damaged", "timeout", "crashed")
 
 _INT32_MAX = 2**31 - 1
 _CONFIDENCE_DIGITS = 4
+_MISFITS_NAMED = 20
 _CONTENT_HASH = re.compile(rb'"content_hash": "([0-9a-f]+)"')
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=datetime.isoformat).encode
 
@@ -122,12 +123,13 @@ class PageEntry:
     """One line of JSON for each table."""
     detail: str | None = None
     former_id: str | None = None
+    misfits: tuple[Rejection, ...] = ()
 
     @classmethod
     def of(cls, extraction: Extraction, run_id: str) -> "PageEntry":
         tables = b"".join(encode(table_record(table, run_id)) for table in extraction.tables)
-        page = extraction.page
-        return cls(page_record(extraction, run_id), page.revision, tables, extraction.detail, page.former_id)
+        page, misfits = extraction.page, tuple(extraction.misfits[:_MISFITS_NAMED])
+        return cls(page_record(extraction, run_id), page.revision, tables, extraction.detail, page.former_id, misfits)
 
     def former_aliases(self) -> Iterator[str]:
         """The aliases that the upgrade may have given this page, if it is a file that format 1 stored elsewhere."""

@@ -16,11 +16,11 @@ from listcrawl.dataset.runlog import RunLog
 def relabel_dataset(
     source: str, output: str, queries: tuple[FormQuery, ...], options: Options, lookups: Lookups
 ) -> RunLog:
-    """Write the copy. Only the columns change."""
+    """Write the copy. Only the columns change, and not those that a recipe has named."""
 
     def rewrite(records: list[Record]) -> list[Record]:
         tables = tuple(map(table_from_record, records))
-        if not tables:
+        if not tables or tables[0].segmenter == "recipe":
             return records
         if options.labeller == "none":
             tables = tuple(map(_unnamed, tables))

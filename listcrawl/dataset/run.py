@@ -67,6 +67,7 @@ class Run:
         self._writer = Writer(self.storage, self.id)
         self._pending = Pending()
         self._has_replaced = False
+        read_with += options.recipe.fingerprint if options.recipe else ""
         self._begin(options, digest(read_with) if read_with else "")
 
     def has(self, page_id: str, revision: str | None) -> bool:
@@ -198,10 +199,11 @@ class Run:
 
     def _note_trouble(self, entry: PageEntry) -> None:
         record = entry.page
+        name = record["url"] or record["doc_id"] or record["source"]
         if record["status"] not in ("ok", "not_html"):
-            self.log.note_error(
-                record["url"] or record["doc_id"] or record["source"], record["status"], entry.detail or ""
-            )
+            self.log.note_error(name, record["status"], entry.detail or "")
+        for misfit in entry.misfits:
+            self.log.note_misfit(name, misfit)
 
     def _commit_batch(self) -> None:
         if self.log.stored.pages > self._committed.pages:

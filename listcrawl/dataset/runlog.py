@@ -5,13 +5,14 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 import pyarrow as pa
 import selectolax
 
+from listcrawl.core.model import Rejection
 from listcrawl.core.options import Options
 from listcrawl.core.version import __version__
 from listcrawl.dataset.parts import Batch
@@ -76,6 +77,8 @@ class RunLog:
     errors: list[dict[str, str]] = field(default_factory=list)
     error_count: int = 0
     warnings: list[str] = field(default_factory=list)
+    misfits: list[dict[str, str]] = field(default_factory=list)
+    """Some of the rows that do not fit the recipe. `stored.rejections` counts them all."""
     has_upgraded: bool = False
     """Whether the run found the dataset in an earlier format."""
 
@@ -95,6 +98,10 @@ class RunLog:
         if len(self.errors) < MAX_ERRORS:
             self.errors.append({"page": _brief(page), "status": status, "detail": _brief(detail)})
 
+    def note_misfit(self, page: str, misfit: Rejection) -> None:
+        if len(self.misfits) < MAX_ERRORS:
+            self.misfits.append({"page": _brief(page), "reason": misfit.reason, "row": misfit.first_line})
+
     def end(self, outcome: Outcome, failure: str | None = None) -> None:
         self.outcome, self.failure, self.ended_at = outcome, failure, datetime.now(UTC)
 
@@ -113,11 +120,13 @@ class RunLog:
             "error_count": self.error_count,
             "errors": self.errors,
             "warnings": self.warnings,
+            **({"misfits": self.misfits} if self.misfits else {}),
         }
 
 
 def options_record(options: Options) -> dict[str, Any]:
-    return dict(_without_passwords(asdict(options)))
+    record = {option.name: getattr(options, option.name) for option in fields(options)}
+    return dict(_without_passwords({**record, "recipe": options.recipe and options.recipe.fingerprint}))
 
 
 def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[Batch]) -> dict[str, Any]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from listcrawl.core.model import ROW_REASONS
 from listcrawl.core.options import Options
 from listcrawl.core.text.escape import for_terminal
+from listcrawl.core.text.misfits import misfit_counts
 from listcrawl.core.text.plurals import counted
 from listcrawl.core.version import __version__
 from listcrawl.dataset.records import LOST
@@ -18,6 +20,7 @@ _LINES_SHOWN = 3
 def differences(reports: Iterable[dict[str, Any]], options: Options) -> list[str]:
     """The releases and options, other than this run's, with which earlier runs stored pages."""
     ours, found = options_record(options), []
+    del ours["recipe"]  # Pages that were read with another recipe are read again.
     for report in reports:
         if report.get("options") and report.get("counts", {}).get("pages"):
             if (version := report["versions"].get("listcrawl")) != __version__:
@@ -31,11 +34,12 @@ def summary(log: RunLog, location: str, earlier_settings: list[str]) -> str:
         _stored(log, location),
         *(["The dataset was upgraded to format 2."] if log.has_upgraded else []),
         *_skipped(log, earlier_settings),
-        *_tally("Lists rejected", log.stored.rejections),
+        *_tally("Lists rejected", Counter({r: n for r, n in log.stored.rejections.items() if r not in ROW_REASONS})),
+        *_misfits(log),
         *_unread(log),
         *(f"Warning: {warning}" for warning in log.warnings[:_LINES_SHOWN]),
     ]
-    if log.error_count or log.warnings:
+    if log.error_count or log.warnings or log.misfits:
         lines.append(f"Report: {location.rstrip('/')}/runs/{log.run_id}.json")
     return "\n".join(map(for_terminal, lines))
 
@@ -56,6 +60,14 @@ def _skipped(log: RunLog, earlier_settings: list[str]) -> Iterator[str]:
     if log.skipped and earlier_settings:
         yield f"Stored pages stay as they are, and some were extracted with {', '.join(earlier_settings)}."
         yield f"To extract them again, run this with a new {_output_setting(log)}."
+
+
+def _misfits(log: RunLog) -> Iterator[str]:
+    if log.options and log.options.recipe and (without := log.stored.statuses["ok"] - log.stored.tables) > 0:
+        yield f"The recipe's table is not on {counted(without, 'page')}."
+    if log.misfits:
+        yield f"{misfit_counts(log.stored.rejections)}:"
+        yield from (f"  {misfit['page']}: {misfit['row']}" for misfit in log.misfits[:_LINES_SHOWN])
 
 
 def _output_setting(log: RunLog) -> str:

@@ -16,6 +16,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def to_table(
+    columns: Sequence[tuple[str, str, Sequence[str | None]]], added: dict[str, list[str | None]], language: str | None
+) -> pa.Table:
+    """Each column is its name, type and cells. The `added` ones are text, and give way where a name is taken."""
+    names = [name for name, _, _ in columns]
+    for name in added:
+        names.append(next(f"{name}{'_' * k}" for k in range(len(names) + 1) if f"{name}{'_' * k}" not in names))
+    arrays = [to_array(cells, kind, language) for _, kind, cells in columns]
+    return pa.table([*arrays, *(pa.array(texts, pa.string()) for texts in added.values())], names=names)
+
+
 def to_array(cells: Sequence[str | None], column_type: str, language: str | None) -> pa.Array:
     """A whole column as string, int64, decimal128, date32 or duration."""
     values = convert_cells(cells, column_type, language)

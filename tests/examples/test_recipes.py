@@ -1,0 +1,147 @@
+"""A recipe reads its table from like pages, and nothing else."""
+
+import json
+import pickle
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.recipes import measure
+from benchmarks.sites import SITES
+from listcrawl import ListcrawlError, Recipe, learn, read_lists
+from listcrawl.cli.main import cli
+from tests.examples.test_examples import AWARDS, FILMS, SHOP, YEARS, ul
+
+EXAMPLES = [["1994", "Quiet Harbour", "Ana Reis"], ["2003", "Salt Road", None]]
+ONE_FILM = ul("2011 – <i>Night Ferry</i> (Mei Tanaka)")
+
+
+@pytest.fixture(scope="module")
+def recipe():
+    return learn(FILMS + AWARDS, examples=EXAMPLES, columns=["year", "film", "by"])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", SITES)
+def test_like_pages_are_read_exactly(name):
+    counts = measure(SITES[name], seed=2)
+    assert counts["exact"] >= 9
+    assert counts["empty"] == counts["without"]
+
+
+def test_a_recipe_is_the_same_after_its_file_and_a_pickle(recipe, tmp_path):
+    recipe.save(path := tmp_path / "films.json")
+
+    assert Recipe.load(path) == recipe == pickle.loads(pickle.dumps(recipe))
+    assert json.loads(path.read_text("utf-8"))["examples"][0][0]["cells"] == EXAMPLES[0]
+    assert path.stat().st_size < 1500
+    assert read_lists(f"{AWARDS}<h2>FILMS</h2>{ONE_FILM}", recipe=path)[0].rows == [
+        ["2011", "Night Ferry", "Mei Tanaka"]
+    ]
+
+
+def test_the_columns_are_the_same_where_one_is_empty(recipe):
+    (table,) = read_lists("<h2>Films</h2>" + ul("2011 – <i>Night Ferry</i>"), recipe=recipe)
+    assert [(column.name, column.type) for column in table.columns] == [
+        ("year", "integer"),
+        ("film", "string"),
+        ("by", "string"),
+    ]
+
+
+def test_like_rows_under_another_heading_are_not_taken(recipe):
+    tables = read_lists(f"<title>Mei</title><h2>Television</h2>{ONE_FILM}", recipe=recipe)
+    assert (tables, [one.reason for one in tables.rejected]) == ([], ["not_chosen"])
+
+
+def test_a_redesign_is_noticed(recipe):
+    html = "<h2>Films</h2>" + ul("Mei Tanaka | Night Ferry | 2011", "Rui Melo | Low Tide | 2013")
+    with pytest.warns(UserWarning, match="2 rows left out"):
+        assert read_lists(html, recipe=recipe) == []
+
+
+def test_a_cards_renamed_field_is_noticed():
+    recipe = learn(SHOP, examples=[["Oak stool", "$40.00", "Leeds"]])
+    with pytest.warns(UserWarning, match=r"no column takes, such as '\$40.00"):
+        read_lists(SHOP.replace("<p class='price'>", "<p class='cost'>"), recipe=recipe)
+
+
+def test_a_heading_is_a_cell_also_where_it_has_no_siblings():
+    recipe = learn(YEARS, examples=[["1994", "Fog", "Ana Reis"]])
+    (table,) = read_lists("<h2>Films</h2><h3>2011</h3>" + ul("Night Ferry (Mei Tanaka)"), recipe=recipe)
+    assert table.rows == [["2011", "Night Ferry", "Mei Tanaka"]]
+
+
+def test_of_two_lists_that_nothing_tells_apart_the_same_one_is_taken():
+    def page(*years):
+        return "<hr>Some words between the two of them.".join(
+            ul(f"{y} – Fog (Ana Reis)", f"{y} – Salt (Rui Melo)") for y in years
+        )
+
+    recipe = learn(page(1990, 1991), examples=[["1991", "Fog", "Ana Reis"]], group=False)
+    assert [row[0] for row in read_lists(page(2000, 2001), recipe=recipe)[0].rows] == ["2001", "2001"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("{", "", "is not a recipe, which is JSON"),
+        ('"version": 1', '"version": 2', "its version is 2"),
+        ('"version": 1,', "", "it has no version"),
+        ('"rows"', '"rowz"', "no field 'rowz'"),
+        ('"form": "list"', '"form": "cards"', "cards need their css"),
+        ('"form": "list"', '"form": "cards", "css": "div["', "css must be a CSS selector"),
+        ('"form": "list"', '"form": "list", "match": "("', "match must be a regular expression"),
+        ('"name": "film"', '"name": "year"', "two columns have one name"),
+        ('"name": "film"', '"name": 7', "name must be text"),
+        ('["1994",', '["1066",', "the cell '1066' is not in its place"),
+        ('["1994",', "[", "must be 3 each"),
+        ('"italic", 7', '"italic", 700', "a mark must be"),
+    ],
+)
+def test_bad_recipes_get_errors_that_name_the_cause(recipe, tmp_path, old, new, said):
+    (path := tmp_path / "bad.json").write_text(recipe.to_json().replace(old, new, 1), "utf-8")
+    with pytest.raises(ListcrawlError, match=said):
+        read_lists(FILMS, recipe=path)
+
+
+def test_a_missing_recipe_and_one_beside_examples_are_errors(recipe, tmp_path):
+    with pytest.raises(ListcrawlError, match=r"cannot read the recipe .*No such file"):
+        read_lists(FILMS, recipe=tmp_path / "none.json")
+    with pytest.raises(ListcrawlError, match="not both"):
+        read_lists(FILMS, recipe=recipe, examples=EXAMPLES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "year,film\n1994,Quiet Harbour\n",
+        "\ufeffyear;film\r\n\r\n1994;quiet harbour\r\n;\r\n",
+        "My films\n\nyear\tfilm\n1994\tQuiet Harbour",
+        ",year,film\n0,1994,Quiet Harbour\n",
+    ],
+)
+def test_a_file_of_examples_may_be_saved_in_any_usual_way(tmp_path, text):
+    (tmp_path / "rows.csv").write_text(text, "utf-8")
+    (tmp_path / "a.html").write_text(FILMS, "utf-8")
+    (tmp_path / "b.html").write_text(f"<h2>Films</h2>{ONE_FILM}", "utf-8")
+    pages = [str(tmp_path / name) for name in ("a.html", "b.html")]
+    done = CliRunner().invoke(cli, ["extract", *pages, "--examples", str(tmp_path / "rows.csv"), "--format", "csv"])
+
+    lines = done.stdout.splitlines()
+    assert (lines[:2], lines[4:]) == (["year,film", "1994,Quiet Harbour"], ['2007,"Goodbye, Oslo"', "2011,Night Ferry"])
+
+
+def test_collect_reads_pages_again_for_a_changed_recipe_and_tells_of_misfits(recipe, listcrawl, tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    (pages / "a.html").write_text(FILMS, "utf-8")
+    (pages / "b.html").write_text("<h2>Films</h2>" + ul("Mei Tanaka | Night Ferry | 2011"), "utf-8")
+
+    def collect(text):
+        (tmp_path / "r.json").write_text(text, "utf-8")
+        return listcrawl("collect", pages, "--output", "out", "--workers", 1, "--recipe", "r.json", cwd=tmp_path).stderr
+
+    said = collect(recipe.to_json())
+    assert "1 row left out for not fitting the examples:\n  pages/b.html: Mei Tanaka | Night Ferry | 2011" in said
+    assert "Skipped 2 pages" in collect(recipe.to_json())
+    assert "Stored 1 table from 2 pages" in collect(recipe.to_json().replace('"by"', '"director"'))

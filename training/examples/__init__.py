@@ -1,0 +1,1 @@
+"""Trains the scorer that cuts rows as a user's examples are cut."""
