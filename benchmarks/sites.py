@@ -98,7 +98,7 @@ def _product(v: Values) -> tuple[str, Cells]:
     old, badge = v.maybe(v.price(), 0.3), v.maybe(v.choice(["New", "Sale"]), 0.3)
     amount = f"<del>{old}</del> <ins>{price}</ins>" if old else price
     return (
-        f'<div class="product p{v.randint(1, 999)}">{_tag("<span class=badge>{}</span>", badge)}<a href="/x"><img src=x>'
+        f'<div class="item p{v.randint(1, 999)}">{_tag("<span class=badge>{}</span>", badge)}<a href="/x"><img src=x>'
         f"</a>{_tag('<h3 class=name>{}</h3>', title)}{_tag('<span class=reviews>{} reviews</span>', count)}"
         f'<p class="price">{amount}</p><button>Add to cart</button></div>'
     ), [title, count, price]

@@ -99,7 +99,7 @@ def test_a_damaged_page_among_others_is_a_warning():
 
 
 def test_the_public_names():
-    assert dir(listcrawl) == ["Column", "ListcrawlError", "Table", "__version__", "query", "read_lists"]
+    assert " ".join(dir(listcrawl)) == "Column ListcrawlError Recipe Rejection Table __version__ learn query read_lists"
     assert callable(listcrawl.query)
     assert isinstance(read_lists(TEXT)[0], Table)
 
