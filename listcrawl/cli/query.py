@@ -25,9 +25,12 @@ ROWS_IN_A_TABLE = 1000
 @click.argument("dataset")
 @click.argument("text", metavar="[QUERY]", required=False)
 @click.option("--sql", is_flag=True, help="QUERY is plain DuckDB SQL over the views tables, columns, cells and pages.")
+@click.option("--explain", is_flag=True, help="List the tables that match, and the column taken for each word.")
 @click.option("--format", "form", type=click.Choice(["table", "csv", "jsonl"]), default="table", show_default=True)
 @filter_flags
-def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filters, all_revisions: bool) -> None:
+def command(
+    dataset: str, text: str | None, sql: bool, explain: bool, form: str, filters: Filters, all_revisions: bool
+) -> None:
     """Get rows from all the tables of DATASET that fit QUERY, each row once, with its sources.
 
     \b
@@ -36,21 +39,25 @@ def command(dataset: str, text: str | None, sql: bool, form: str, filters: Filte
       listcrawl query output --keyword kubrick
       listcrawl query output --sql "select name, count(*) from columns group by 1 order by 2 desc"
 
-    The words after `from` are looked for in page titles and headings. Words and columns match across English,
-    Portuguese, Spanish, French, German and Russian: `year` finds `ano`. Every table also has the columns page_title,
-    page_language, section, parent_row, row_text and table_id.
+    The words after `from` are looked for in headings, lead-ins and page titles. Words and columns match across
+    languages: `year` finds `ano`. Every table also has the columns page_title, page_language, section, parent_row,
+    lead_in, row_text, table_id, confidence, form and selector. link(title) and unit(price) give a cell's link and unit.
     """
     from listcrawl.dataset.reader import open_dataset
     from listcrawl.query.parsing import malformed, parse
 
     if text is None and (sql or not filters.keywords):
         raise UsageError("--sql needs a query") if sql else malformed("there is none, and no --keyword")
+    if sql and explain:
+        raise UsageError("--explain is for a query of words; plain SQL matches nothing")
     statement = None if sql else parse(text)
 
     def ask() -> None:
         with open_dataset(dataset, all_revisions) as opened:
             if statement is None:
                 _run_sql(opened, text or "", filters, form)
+            elif explain:
+                _explain(opened, statement, filters, form)
             else:
                 _run_query(opened, statement, filters, form)
 
@@ -70,17 +77,34 @@ def _run_sql(dataset: Dataset, sql: str, filters: Filters, form: str) -> None:
         say("no rows")
 
 
+def _explain(dataset: Dataset, statement: Statement, filters: Filters, form: str) -> None:
+    from listcrawl.cli.results import print_result
+    from listcrawl.query.explaining import explain_no_match
+    from listcrawl.query.finding import Search
+    from listcrawl.query.matches import matches_sql
+
+    search = Search(dataset, statement, filters)
+    if not print_result(dataset.connection, dataset.connection.sql(matches_sql(search)), form, with_sources=False):
+        say(explain_no_match(search))
+
+
 def _run_query(dataset: Dataset, statement: Statement, filters: Filters, form: str) -> None:
     from listcrawl.cli.results import print_result
     from listcrawl.query.answering import answer
+    from listcrawl.query.finding import Search
+    from listcrawl.query.matches import summarise_matches
 
     is_capped = form == "table" and statement.limit is None
-    result, remarks = answer(dataset, replace(statement, limit=ROWS_IN_A_TABLE) if is_capped else statement, filters)
+    search = Search(dataset, replace(statement, limit=ROWS_IN_A_TABLE) if is_capped else statement, filters)
+    result, remarks = answer(search)
+    remarks += (f"{label} is in {unit}" for label, unit in zip(result.labels, result.units, strict=True) if unit)
     print_result(dataset.connection, dataset.connection.sql(result.sql), form, with_sources=True)
     if is_capped and statement.offset + result.height < result.total and result.height:
         more = "a limit, --format csv or --format jsonl gives more"
         remarks.append(f"{result.height:,} of {counted(result.total, 'row')}; {more}")
     elif form == "table" and result.height:
         remarks.append(counted(result.height, "row"))
+    if form == "table" and result.height:
+        remarks.append(summarise_matches(search))
     for remark in remarks:
         say(remark)

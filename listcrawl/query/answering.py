@@ -11,19 +11,23 @@ from listcrawl.query.matching import MAX_STAR_COLUMNS
 from listcrawl.query.merging import Result, merge
 from listcrawl.query.parsing import Selected, Statement
 from listcrawl.query.rows import Rows
+from listcrawl.query.units import check_comparisons, sorting_units
 
 
-def answer(dataset: Dataset, statement: Statement, filters: Filters) -> tuple[Result, list[str]]:
+def answer(search: Search) -> tuple[Result, list[str]]:
     """The result, and what the user should be told about it."""
-    search = Search(dataset, statement, filters)
-    result = merge(search, Rows(search, filters.keywords))
+    rows = Rows(search, search.filters.keywords)
+    check_comparisons(rows)
+    units = sorting_units(rows)
+    result = merge(search, rows, units)
     if not result.height:
-        return result, [] if statement.limit == 0 else [explain_no_match(search)]
+        return result, [] if search.statement.limit == 0 else [explain_no_match(search)]
     remarks = [
         f"no table found has a column {word!r}, so the rows are not sorted by it"
         for word in search.words
         if not search.matches[word]
     ]
+    remarks += (f"{word} is sorted within each of its units: {', '.join(each)}" for word, each in units.items())
     if len(search.star) > MAX_STAR_COLUMNS:
         remarks.append(f"* stands for the {MAX_STAR_COLUMNS} commonest of {len(search.star):,} columns; name others")
     return result, remarks
@@ -40,9 +44,10 @@ def choose_tables(dataset: Dataset, statement: Statement | None, filters: Filter
     if not search:
         chosen = f"SELECT table_id, NULL::BIGINT[] AS kept FROM tables WHERE {filters.sql}"
     elif search.statement.condition:
-        chosen = f"SELECT table_id, list_sort(list(row_index)) AS kept FROM ({Rows(search, ()).sql}) GROUP BY 1"
+        check_comparisons(rows := Rows(search, ()))
+        chosen = f"SELECT table_id, list_sort(list(row_index)) AS kept FROM ({rows.sql}) GROUP BY 1"
     else:
-        chosen = "SELECT table_id, NULL::BIGINT[] AS kept FROM found"
+        chosen = "SELECT table_id, list_where(range(len(in_topic)), in_topic) AS kept FROM found"
     dataset.connection.execute(f"CREATE TEMP TABLE chosen AS {chosen}")
     if count := dataset.count("chosen"):
         return count

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from listcrawl.dataset.connection import literal
-from listcrawl.query.parsing import malformed, word_of
-from listcrawl.query.readings import read_whole
+from listcrawl.query.parsing import is_word, malformed, word_of
+from listcrawl.query.readings import BEFORE_UNIT, read_whole
 
 _OPERATORS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
@@ -16,11 +16,12 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
 class Readings(NamedTuple):
-    """The SQL for one column's text, its number (a date's year, a duration's seconds) and its date."""
+    """The SQL for one column's text, its number (a date's year, a duration's seconds), its date and its unit."""
 
     text: str
     number: str
     day: str
+    unit: str
 
 
 class Condition:
@@ -29,6 +30,8 @@ class Condition:
     def __init__(self, node: exp.Expr | None, readings_of: Callable[[str], Readings]) -> None:
         self._readings_of = readings_of
         self.measured: set[str] = set()
+        self.with_bare_numbers: dict[str, str] = {}
+        """The words that are compared with a number that has no unit, and that number."""
         self.sql = self._translate(node) if node else "true"
 
     def _translate(self, node: exp.Expr) -> str:
@@ -54,21 +57,28 @@ class Condition:
         raise malformed(f"{node.sql('duckdb')} is not a comparison, between, in, like or is null")
 
     def _compare(self, left: exp.Expr, operator: str, right: exp.Expr) -> str:
-        if isinstance(left, exp.Column) and isinstance(right, exp.Column):
+        if is_word(left) and is_word(right):
             return self._compare_columns(self._measure(left), operator, self._measure(right))
-        if isinstance(right, exp.Column):
+        if is_word(right):
             return self._compare(right, _MIRRORED.get(operator, operator), left)
         constant = _constant(right)
         by_text = f"{folded(self._text(left))} {operator} {folded(literal(constant))}"
-        value = f"n{constant}" if _NUMBER.fullmatch(constant) else read_whole(constant, None)
+        value = f"n{constant}" if _NUMBER.fullmatch(constant) else read_whole(constant, None) or _with_unit(constant)
         if not value or (right.is_string and re.match("0[0-9]+$", constant)):
             return by_text
-        by_value = _compare_value(self._measure(left), operator, value[0], value[1:])
+        value, _, unit = value.partition(BEFORE_UNIT)
+        cell = self._measure(left)
+        by_value = _compare_value(cell, operator, value[0], value[1:])
+        if unit:
+            by_value = f"if({cell.unit} = {literal(unit)}, {by_value}, NULL)"
+        elif value[0] == "n":
+            self.with_bare_numbers[word_of(left)] = constant
         return f"coalesce({by_value}, {by_text})" if operator in ("=", "<>") else by_value
 
     def _compare_columns(self, left: Readings, operator: str, right: Readings) -> str:
         by_text = f"{folded(left.text)} {operator} {folded(right.text)}"
-        return f"coalesce({left.day} {operator} {right.day}, {left.number} {operator} {right.number}, {by_text})"
+        by_value = f"coalesce({left.day} {operator} {right.day}, {left.number} {operator} {right.number}, {by_text})"
+        return f"if({left.unit} <> {right.unit}, NULL, {by_value})"
 
     def _text(self, column: exp.Expr) -> str:
         return self._readings_of(word_of(column)).text
@@ -89,6 +99,12 @@ def _compare_value(cell: Readings, operator: str, tag: str, value: str) -> str:
     # `March 1994` is no whole date, but it is certainly after 1990-06-01.
     year = int(value[:4])
     return f"coalesce({cell.day} {operator} DATE {literal(value)}, nullif({cell.number}, {year}) {operator} {year})"
+
+
+def _with_unit(constant: str) -> str | None:
+    """In a query, `1.234 km` has a decimal point."""
+    value = read_whole(constant, "en")
+    return value if value and BEFORE_UNIT in value else None
 
 
 def _constant(node: exp.Expr) -> str:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from listcrawl.dataset.reader import Dataset
 from listcrawl.query.filters import Filters
 from listcrawl.query.finding import Search
+from listcrawl.query.matching import NUMBERING, YEAR_OF_PAGE
 
 _EXAMPLES = 8
 _CANDIDATES = 2000
@@ -50,7 +51,7 @@ def _explain_tests(search: Search) -> str:
 def _explain_columns(search: Search) -> str:
     names: Counter[str] = Counter()
     for headers, count in search.shape_counts.items():
-        names.update({header.name: count for header in headers if header.name})
+        names.update({header.name: count for header in headers if header not in (NUMBERING, YEAR_OF_PAGE)})
     commonest = [name for name, _ in names.most_common(_CANDIDATES)]
     among = f"none of the tables searched ({search.dataset.count('passed'):,}) has"
     missing = next((word for word in search.required if not search.matches[word]), None)

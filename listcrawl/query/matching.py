@@ -1,5 +1,6 @@
 """Which column of a table a query's word means: by name, by that name in another language, or by concept."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
@@ -7,79 +8,134 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from listcrawl.core.text.stems import phrase_key, unaccented
-from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, Name, names_for
+from listcrawl.core.vocabulary.names import CONCEPTS, GENERIC_NAMES, Name, names_for, names_in_any_language
 
 MAX_STAR_COLUMNS = 12
-_POSITION_NAMES = {"position", "rank", "number"}
 # `name` is the plain word for people and terms, but towns and clubs have names too.
 _ALSO_NAMED = ("organization", "place")
+LIFE_EVENTS = ("born", "died")
+# The year of someone's death is not the year of the row, except in a list of deaths. Nor is a result a category.
+_OTHER_THINGS = frozenset(
+    {*LIFE_EVENTS, "lifespan", "married", "divorced", "end", "due date", "result", "status", "language", "nationality"}
+)
+_THINGS = ("person", "organization", "place", "work", "event", "term")
 
 
 class Fit(IntEnum):
     """How well a column answers to a word. Each table gives its best column, and of equals the leftmost."""
 
     NONE = 0
-    POSITION = 1
-    HEADING = 2
-    CONCEPT = 3
-    SYNONYM = 4
-    TRANSLATION = 5
-    NAME = 6
+    IMPLIED = 1
+    LIFESPAN = 2
+    HEADING = 3
+    CONCEPT = 4
+    SYNONYM = 5
+    TRANSLATION = 6
+    NAME = 7
 
 
 class Header(NamedTuple):
-    """A stored column. The numbers that an `ol` draws count as a last column with no name."""
+    """A stored column, or NUMBERING, or YEAR_OF_PAGE."""
 
     name: str
     concept: str
+    is_subject: bool = False
+    """Whether it is what the rows are about: the first of their own columns that names things."""
+    of_person: bool = False
+    """Whether the rows are about people."""
+
+
+NUMBERING = Header("the numbering", "")
+"""The numbers that an `ol` draws."""
+YEAR_OF_PAGE = Header("the page's title", "")
+"""On the page "1980", that is the year of each row of a list by days."""
+_IMPLIED = {NUMBERING: {"position", "rank", "number"}, YEAR_OF_PAGE: {"year"}}
 
 
 @lru_cache(maxsize=100_000)
 def meanings(word: str) -> tuple[Name, ...]:
     """The vocabulary's names for a query's word. English counts first: `course` is not the French for `race`."""
-    names, folded = names_for(word), unaccented(word)
+    names, folded = names_in_any_language(word), unaccented(word)
     english = [name for name in names if unaccented(name.spellings[0]) == folded]
     return tuple(english or [name for name in names if folded in map(unaccented, name.spellings)] or names)
 
 
+def headers_of(columns: Sequence[tuple[str, str]], context_width: int) -> tuple[Header, ...]:
+    """The headers of a table with these names and concepts."""
+    subject = next((k for k, (_, concept) in enumerate(columns) if k >= context_width and concept in _THINGS), None)
+    of_person = subject is not None and columns[subject][1] == "person"
+    return tuple(Header(name, concept, k == subject, of_person) for k, (name, concept) in enumerate(columns))
+
+
 def choose_columns(
-    headers: Sequence[Header], words: Sequence[str], headed: Sequence[bool], selected: int
+    headers: Sequence[Header], words: Sequence[str], headed: frozenset[str], selected: int
 ) -> list[int | None]:
     """For each word, the position of its column. The first `selected` words share one only where both name it.
 
-    `headed` says for each word whether the table's headings hold it.
+    `headed` has those of `subjects(words)` that the table is a list of.
     """
     fits = [
         (-fit, place, position)
         for place, word in enumerate(words)
         for position, header in enumerate(headers)
-        if (fit := _fit(word, header, headed[place]))
+        if (fit := _fit(word, header, headed))
     ]
     chosen: list[int | None] = [None] * len(words)
     for negated_fit, place, position in sorted(fits):
-        taken = place < selected and position in chosen[:selected] and -negated_fit < Fit.TRANSLATION
+        is_shared = -negated_fit >= Fit.TRANSLATION or -negated_fit == Fit.LIFESPAN
+        taken = place < selected and position in chosen[:selected] and not is_shared
         if chosen[place] is None and not taken:
             chosen[place] = position
     return chosen
 
 
 @lru_cache(maxsize=200_000)
-def _fit(word: str, header: Header, headed: bool) -> Fit:
+def _fit(word: str, header: Header, headed: frozenset[str]) -> Fit:
     wanted = meanings(word)
-    if not header.name:
-        return Fit.POSITION if any(name.key in _POSITION_NAMES for name in wanted) else Fit.NONE
+    if header in _IMPLIED:
+        return Fit.IMPLIED if any(name.key in _IMPLIED[header] for name in wanted) else Fit.NONE
     if unaccented(header.name).replace("_", " ") == unaccented(word).replace("_", " "):
         return Fit.NAME
     key, own = _key(header.name), _names_of(header)
     if shared := [name for name in wanted if name in own]:
-        return Fit.TRANSLATION if any(key in map(_key, name.spellings) for name in shared) else Fit.SYNONYM
+        is_synonym = any(key in map(_key, name.synonyms) and key not in map(_key, name.spellings) for name in shared)
+        return Fit.SYNONYM if is_synonym else Fit.TRANSLATION
     if key and key == _key(word):
         return Fit.SYNONYM
+    if life_event(word, header):
+        return Fit.LIFESPAN
     if header.concept in _concepts_of(word):
-        return Fit.CONCEPT
+        return Fit.NONE if _is_something_else(word, header, headed) else Fit.CONCEPT
+    # What follows a person's name is most often what they do.
+    if header.of_person and any(n.key == "occupation" for n in wanted) and any(n.key == "description" for n in own):
+        return Fit.IMPLIED
     # Under "Films", the column `title` holds films.
-    is_generic = any(name.key == GENERIC_NAMES.get(header.concept) for name in own)
-    return Fit.HEADING if headed and is_generic and any(header.concept in n.concepts for n in wanted) else Fit.NONE
+    is_generic = any(name.key in (GENERIC_NAMES.get(header.concept), "name", "person") for name in own)
+    fits = is_generic and (header.is_subject or header.concept not in _THINGS)
+    return Fit.HEADING if fits and any(n.key in headed and header.concept in n.concepts for n in wanted) else Fit.NONE
+
+
+def _is_something_else(word: str, header: Header, headed: frozenset[str]) -> bool:
+    """Whether the column's own name says that it is not what a plain word such as `year` or `name` asks for."""
+    if any(name.key == "name" for name in meanings(word)):
+        return not header.is_subject
+    return any(name.key in _OTHER_THINGS and name.key not in headed for name in _names_of(header))
+
+
+def life_event(word: str, header: Header) -> str | None:
+    """`born` or `died`, if the word asks for that end of the column's lifespans."""
+    return life_event_of(word) if any(name.key == "lifespan" for name in _names_of(header)[:1]) else None
+
+
+def life_event_of(word: str) -> str | None:
+    return next((name.key for name in meanings(word) if name.key in LIFE_EVENTS), None)
+
+
+def subjects(words: Sequence[str]) -> list[str]:
+    """The keys of the names for which it matters whether a table's headings hold them."""
+    specific = [name.key for word in words if not _concepts_of(word) for name in meanings(word)]
+    is_timed = any(_concepts_of(word) & {"year", "date"} for word in words)
+    return list(dict.fromkeys([*specific, *(LIFE_EVENTS if is_timed else ())]))
 
 
 _key = lru_cache(maxsize=100_000)(phrase_key)
@@ -88,15 +144,19 @@ _key = lru_cache(maxsize=100_000)(phrase_key)
 @lru_cache(maxsize=100_000)
 def _names_of(header: Header) -> list[Name]:
     """Of a name's several senses, those that the column's concept allows."""
-    names = names_for(header.name)
-    return [name for name in names if header.concept in name.concepts] or names
+    names = names_in_any_language(re.sub(r"_\d+$", "", header.name))
+    # `past members` are members, and so are `membros antigos`.
+    senses = names or [name for word in header.name.split()[:2] if len(word) > 3 for name in names_for(word)]
+    return [name for name in senses if header.concept in name.concepts] or names
 
 
 @lru_cache(maxsize=1000)
 def _concepts_of(word: str) -> frozenset[str]:
     """The concepts for which the word is the plain name. `title` finds albums, but `director` finds no actors."""
     keys = {name.key for name in meanings(word)}
-    concepts = {concept for concept in CONCEPTS if GENERIC_NAMES[concept] in keys or _key(concept) == _key(word)}
+    concepts = {
+        concept for concept in CONCEPTS if GENERIC_NAMES[concept] in keys or _key(concept) in map(_key, (word, *keys))
+    }
     return frozenset(concepts.union(_ALSO_NAMED if "name" in keys else ()))
 
 
@@ -108,7 +168,7 @@ def commonest_columns(shapes: Mapping[tuple[Header, ...], int]) -> dict[str, str
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     places: Counter[str] = Counter()
     for headers, count in shapes.items():
-        for position, header in enumerate(header for header in headers if header.name):
+        for position, header in enumerate(header for header in headers if header not in _IMPLIED):
             meaning = meaning_of(header)
             spellings[meaning][header.name] += count
             places[meaning] += position * count
@@ -126,8 +186,3 @@ def meaning_of(header: Header) -> str:
 
 def _commonest_first(spelling: tuple[str, int]) -> tuple[int, str]:
     return -spelling[1], spelling[0]
-
-
-def is_specific(word: str) -> bool:
-    """Whether the word names one kind of a concept's things, as `film` does for `work`."""
-    return bool(meanings(word)) and not _concepts_of(word)

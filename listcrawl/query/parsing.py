@@ -1,5 +1,6 @@
 """From a query's text to what it asks for. sqlglot reads the SQL; the names in it are words, not identifiers."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -18,6 +19,7 @@ _CLAUSE_STARTS = {
     *(TokenType.GROUP_BY, TokenType.HAVING, TokenType.JOIN, TokenType.SEMICOLON),
 }
 _BETWEEN_NAMES = {TokenType.COMMA, TokenType.ALIAS, TokenType.DISTINCT, TokenType.ASC, TokenType.DESC}
+_PART = re.compile(r"(link|unit)\s*\(\s*(.+?)\s*\)", re.IGNORECASE)
 _MAX_LIMIT = 2**62
 
 
@@ -68,8 +70,20 @@ def malformed(problem: str) -> UsageError:
     return UsageError(f'cannot read the query: {problem}. A query looks like "{_EXAMPLE}"')
 
 
+def part_of(word: str) -> tuple[str, str | None]:
+    """The column that a word names, and which part of it: `link(title)` is the link of `title`."""
+    part = _PART.fullmatch(word)
+    return (part[2], part[1].lower()) if part else (word, None)
+
+
+def is_word(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Column | exp.Anonymous)
+
+
 def word_of(node: exp.Expr) -> str:
-    """The name of the column that the node is."""
+    """The name of the column that the node is, or `link(NAME)` or `unit(NAME)`."""
+    if isinstance(node, exp.Anonymous) and node.name.lower() in ("link", "unit") and len(node.expressions) == 1:
+        return f"{node.name.lower()}({word_of(node.expressions[0])})"
     if not isinstance(node, exp.Column) or node.table or not isinstance(node.this, exp.Identifier) or not node.name:
         raise malformed(f"{node.sql('duckdb')} is not a column's name; {_PLAIN_SQL}")
     return node.name
@@ -115,6 +129,8 @@ def _clause(text: str, keyword: Token, body: list[Token]) -> str:
 
 def _name_or_source(text: str, run: list[Token]) -> str:
     source = _source(text, run)
+    if (part := _PART.fullmatch(source)) and not part[2].startswith('"'):
+        return f"{part[1]}({_quoted(part[2])})"
     words = source.replace("_", " ").replace("-", " ").split()
     is_name = words and all(word.isalnum() for word in words) and not source.isdigit() and " -" not in source
     is_syntax = run[0].token_type in _BETWEEN_NAMES or run[0].text.lower() == "nulls"
@@ -143,13 +159,19 @@ def _quoted(name: str) -> str:
 def _selected(select: exp.Select) -> tuple[Selected, ...]:
     if len(select.expressions) == 1 and select.expressions[0].sql() == "*":
         return ()
-    selected = tuple(Selected(word_of(node.unalias()), node.alias_or_name) for node in select.expressions)
+    selected = tuple(map(_selection, select.expressions))
     labels = [column.label for column in selected]
     if not selected:
         raise malformed("it selects no column")
     if repeated := [label for label in labels if labels.count(label) > 1]:
         raise malformed(f"{repeated[0]} is selected twice")
     return selected
+
+
+def _selection(node: exp.Expr) -> Selected:
+    word = word_of(node.unalias())
+    column, part = part_of(word)
+    return Selected(word, node.alias or (f"{column}_{part}" if part else word))
 
 
 def _topics(select: exp.Select) -> tuple[str, ...]:

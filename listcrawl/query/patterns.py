@@ -6,71 +6,67 @@ Folding the words into the pattern is far faster than folding a million lines to
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import cache
 
 from listcrawl.core.text.stems import stem, unaccented
-from listcrawl.core.vocabulary.names import Name, headings_of, subjects_of
-from listcrawl.core.vocabulary.stop_words import STOP_WORDS
 from listcrawl.dataset.connection import literal
-from listcrawl.query.matching import meanings
 
-_GAP = r"[^\pL\pN]"
+_GAP = r"[\x00-/:-@\[-`{-¿×÷،؛؟।\x{2000}-\x{2bff}\x{3000}-\x{303f}\x{ff01}-\x{ff0f}：；\x{1f000}-\x{1faff}]"
+"""Spaces, punctuation and symbols. The exact class, `[^\\pL\\pN]`, takes DuckDB far longer to compile."""
 _ENDINGS = ("", "s", "e", "es", "ies", "ie", "oes", "ns", "is", "y", "o", "m", "l")
 _RUSSIAN_WORD = re.compile("[а-я]{4,}")
 _RUSSIAN_ENDING = "(?:ов|ом|ого|ых|[аяыийеёоуюь]{1,2})?"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u11ff\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff]")
+_PLURAL = re.compile(r"^[^A-Z].*[^su]s$|^[A-Z].*(?:[^su]s|en)$|aux$|(?:[ыи]|ись)$")
 _ACCENTED = (range(0xC0, 0x530), range(0x1E00, 0x2000))
 
 
 def keyword_test(text: str, keyword: str) -> str:
     """The SQL for whether a text holds the word or phrase."""
-    return _holds(text, [keyword])
+    return holds(text, [keyword])
 
 
-def topic_test(topic: str) -> str:
-    """The SQL for whether a table's page title and headings hold all the words, in any of the six languages."""
-    words = [word for word in topic.split() if any(map(str.isalnum, word))]
-    telling = [word for word in words if not any(word.lower() in stop for stop in STOP_WORDS.values())] or words
-    each_word = " AND ".join(map(_heading_test, telling))
-    return f"({each_word} OR {_heading_test(topic)})" if len(words) > 1 and _senses(topic) else f"({each_word})"
+def holds_exactly(text: str, phrases: list[str], at_an_end: bool = False) -> str:
+    """The SQL for whether a text holds one of the phrases, but for case and accents. A plural is not its singular."""
+    if not phrases:
+        return "false"
+    choices = "|".join(dict.fromkeys(_phrase(phrase, exact=True) for phrase in phrases))
+    if not at_an_end:
+        return holds(text, phrases, exact=True)
+    return f"regexp_matches({text}, {literal(f'(?i)^(?:{choices})(?:$|{_GAP})|{_GAP}(?:{choices})$')})"
 
 
-def subject_test(word: str) -> str:
-    """The SQL for whether a table is a list of such things. The title "Heat (film)" says nothing of its sections."""
-    headings = [heading for name in meanings(word) for heading in headings_of(name)]
-    text = "if(len(section) = 0, page_title, array_to_string(section, ' > '))"
-    return _holds(text, [*headings, *_words_for(meanings(word))])
+def is_plural(word: str) -> bool:
+    return bool(_PLURAL.search(word))
 
 
-def _heading_test(phrase: str) -> str:
-    section = "array_to_string(section, ' > ')"
-    headings = [heading for name in _senses(phrase) for heading in headings_of(name)]
-    test = _holds(f"concat(page_title, ' > ', {section})", [phrase, *headings, *_words_for(meanings(phrase))])
-    # A section "Films" is a filmography, but the page "Heat (film)" is not.
-    subjects = _words_for(subjects_of(phrase))
-    return f"({test} OR {_holds(section, subjects)})" if subjects else test
+def plurals(word: str) -> list[str]:
+    """The spellings that the word's plural may have. German's cannot be guessed, and are in the vocabulary."""
+    if is_plural(word) or _UNSPACED.search(word):
+        return [word]
+    if _RUSSIAN_WORD.fullmatch(unaccented(word)):
+        return [stem(word) + ending for ending in ("ы", "и", "ия", "ов")]
+    return [form for form in _forms(word) if form.endswith("s")] if word.isalpha() else [f"{word}s"]
 
 
-def _senses(phrase: str) -> list[Name]:
-    return [*meanings(phrase), *subjects_of(phrase)]
-
-
-def _words_for(names: Iterable[Name]) -> list[str]:
-    return [word for name in names for word in (*name.spellings, *name.synonyms)]
-
-
-def _holds(text: str, phrases: list[str]) -> str:
-    spaced = {_phrase(phrase): None for phrase in phrases if not _UNSPACED.search(phrase)}
-    choices = [_phrase(phrase) for phrase in phrases if _UNSPACED.search(phrase)]
+def holds(text: str, phrases: list[str], exact: bool = False) -> str:
+    """The SQL for whether a text holds one of the words or phrases, in singular or plural."""
+    spaced = {_phrase(phrase, exact): None for phrase in phrases if not _UNSPACED.search(phrase)}
+    choices = [_phrase(phrase, exact) for phrase in phrases if _UNSPACED.search(phrase)]
     if spaced:
         choices.append(f"(?:^|{_GAP})(?:{'|'.join(spaced)})(?:$|{_GAP})")
     return f"regexp_matches({text}, {literal('(?i)' + '|'.join(choices))})"
 
 
-def _phrase(phrase: str) -> str:
+def _phrase(phrase: str, exact: bool) -> str:
     pieces = re.findall(r"[^\W_]+|(?<=\S)[-\s_]+(?=\S)|\S", unicodedata.normalize("NFC", phrase.strip()))
-    return "".join(map(_piece, pieces))
+    return "".join(
+        _any_accents(unaccented(piece)) if exact and _is_spaced_word(piece) else _piece(piece) for piece in pieces
+    )
+
+
+def _is_spaced_word(piece: str) -> bool:
+    return piece.isalnum() and not _UNSPACED.search(piece)
 
 
 def _piece(piece: str) -> str:

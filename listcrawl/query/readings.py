@@ -1,7 +1,7 @@
 """A cell's value, read as its page's language spells it, and spelled one way for all languages.
 
 A letter says what a value is: `n1234.5` is a number, `d1994-03-12` a date, and `t235` a duration in seconds.
-Part of a date has zeros for what it lacks: `p1994-03-00`, `p0000-03-12`.
+Part of a date has zeros for what it lacks: `p1994-03-00`, `p0000-03-12`. A unit follows a bar: `n4.2|EUR`.
 """
 
 import re
@@ -12,10 +12,13 @@ from math import prod
 
 from listcrawl.core.text.stems import WORD, unaccented
 from listcrawl.core.values.times import MONTHS
-from listcrawl.core.values.types import Value, convert_cells, infer_type
+from listcrawl.core.values.types import Value, convert_cells, infer_type, unit_of
+from listcrawl.core.values.units import unit_spelled
 
 YEARLY_CONCEPTS = ("year", "date", "period")
-MEASURED_CONCEPTS = (*YEARLY_CONCEPTS, "time", "rank", "number", "money", "percent")
+QUANTITY_CONCEPTS = ("number", "money", "percent")
+MEASURED_CONCEPTS = (*YEARLY_CONCEPTS, "time", "rank", *QUANTITY_CONCEPTS)
+BEFORE_UNIT = "|"
 
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 _EARLY_YEAR = re.compile(r"(?<![0-9])[1-9][0-9]{2}(?![0-9])")
@@ -33,7 +36,8 @@ _MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def read_column(cells: Sequence[str | None], column_type: str, language: str | None) -> list[str | None]:
-    return [_tagged(value) for value in convert_cells(cells, column_type, language)]
+    unit = unit_of(cells, column_type, language)
+    return [_tagged(value, unit) for value in convert_cells(cells, column_type, language)]
 
 
 def read_whole(text: str, language: str | None) -> str | None:
@@ -70,7 +74,10 @@ def _only_number(text: str, language: str | None) -> str | None:
         return None
     is_money = bool(_CURRENCY.search(text))
     words = re.findall(r"\w+", unaccented(match[4]))[:2]
-    return _tagged(Decimal(whole[1:]) * prod(_scale(word, is_money) for word in words))
+    beside = [*match[1].split()[-1:], *match[4].split()[:4]]
+    units = [unit for word in beside if (unit := unit_spelled(word.strip("~≈<>(),;"), language))]
+    unit = next((unit for unit in units if unit.is_money or not is_money), None)
+    return _tagged(Decimal(whole[1:]) * prod(_scale(word, is_money) for word in words), unit and unit.name)
 
 
 def _scale(word: str, is_money: bool) -> int:
@@ -79,10 +86,10 @@ def _scale(word: str, is_money: bool) -> int:
     return next((scale for pattern, scale in _SCALES.items() if pattern.fullmatch(word)), _MONEY_SCALES.get(word, 1))
 
 
-def _tagged(value: Value | None) -> str | None:
+def _tagged(value: Value | None, unit: str | None) -> str | None:
     if value is None or isinstance(value, str):
         return None
     if isinstance(value, date):
         return f"d{value}"
     digits = f"t{value.total_seconds():.3f}" if isinstance(value, timedelta) else f"n{Decimal(value):f}"
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return (digits.rstrip("0").rstrip(".") if "." in digits else digits) + (BEFORE_UNIT + unit if unit else "")

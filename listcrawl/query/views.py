@@ -65,7 +65,7 @@ def _create_views(dataset: Dataset, filters: Filters) -> None:
         ), valued AS (
             SELECT *, {cell_value("value", "is_integer", "all_values")} AS tagged FROM by_cell
         )
-        SELECT table_id, row_index, column_index, header.name, header.concept, header.type, value,
+        SELECT table_id, row_index, column_index, header.name, header.concept, header.type, header.unit, value,
             if(header.type = 'date', NULL, {number_of("tagged")}) AS number, {day_of("tagged")} AS date,
             links[row_index + 1][column_index + 1] AS link, {_PAGE}
         FROM valued

@@ -65,7 +65,9 @@ def test_sql_prints_any_type_and_repeated_names(dataset, run):
 def test_a_long_table_is_cut_and_says_so(dataset, run, monkeypatch):
     monkeypatch.setattr(query_command, "ROWS_IN_A_TABLE", 2)
     assert "2 of 12 rows" in run("query", dataset, "select title from films").stderr
-    assert run("query", dataset, "select title from films limit 5").stderr == "5 rows\n"
+    assert run("query", dataset, "select title from films limit 5").stderr.startswith(
+        "5 rows\nfrom 6 tables on 6 pages; "
+    )
     assert len(run("query", dataset, "select title from films", "--format", "jsonl").stdout.splitlines()) == 12
 
 
