@@ -97,9 +97,12 @@ def _column_evidence(
     header = bare_label(candidate.header) if candidate.header else ""
     headed = _headed_column(header, concepts, width) if header else None
     hints = dict(enumerate(candidate.hints, width)) if len(candidate.hints) == len(reading.own) else {}
+    by_form = _names_by_form(reading)
     columns = []
     for k, sample in enumerate(samples):
         column = field_evidence(hints[k]) if k in hints else _prefix_evidence(sample)
+        if k - width in by_form:
+            column = column._replace(hinted={**by_form[k - width], **column.hinted})
         own = [Proposal(header, "table_header", 0.6)] if k == headed else []
         elsewhere = headers.labels(sample.values)
         if forms[k] or own or elsewhere:
@@ -112,6 +115,17 @@ def _column_evidence(
             )
         columns.append(column)
     return columns
+
+
+def _names_by_form(reading: _Reading) -> dict[int, dict[str, float]]:
+    """The names that a `dl` suggests for its first column, and cards for their paragraphs."""
+    form = reading.table.candidate.form
+    if form == "definitions":
+        return {0: {"term": 0.5, "field": 0.5}}
+    if form != "cards":
+        return {}
+    paragraphs = [k for k, column in enumerate(reading.features) if column.kind == "prose" and k]
+    return {k: {key: 1.5} for k, key in zip(paragraphs, ("description", "details", "note"), strict=False)}
 
 
 def _prefix_evidence(sample: ColumnSample) -> ColumnEvidence:
@@ -140,7 +154,9 @@ def _is_no_chance(proposal: Proposal, sample: ColumnSample, concepts: Floats) ->
     """Whether the values that a list shares with a table are too many, and too distinctive, to be chance."""
     if proposal.support < 0.5 or len(set(sample.values[:20])) * proposal.support < 2:
         return False
-    if any(map(str.isdigit, proposal.label)) and not names_for(bare_label(proposal.label)):
+    label = bare_label(proposal.label)
+    # `Notable works` and `Line-up 1969` are captions, which say nothing of another list of the same things.
+    if (any(map(str.isdigit, label)) or (" " in label and label.endswith("s"))) and not names_for(label):
         return False
     if all(len(value) < 3 and value.isdecimal() for value in sample.values[:20]):
         return False

@@ -1,5 +1,6 @@
 """The names that each column could take: what the page says outright, weighed with what the network expects."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -27,6 +28,7 @@ _FOR_HEADER, _FOR_NEW_HEADER = 0.6, 1.0
 _FOR_SEARCH = 1.0
 _IN_ENGLISH = 0.5
 """What is left of a name's worth where the page's language has other names, but not this one."""
+_PLURAL = re.compile(r"[^\W\d_]+s")
 _SURE_ENOUGH = 0.8
 _LIKELIEST = 3
 _PAGE_WORD_EVIDENCE: tuple[Evidence, ...] = ("heading", "heading", "table_header", "heading", "pattern")
@@ -99,13 +101,13 @@ class _Column:
             return self._page_word(position - len(names), chance)
         name, worth = names[position], chance + gain
         spelled = name.spelled(table.language, self._concept)
-        if evidence == "model" and name.key in self._mentioned:
+        if evidence == "model" and is_belied(name.key, table, self._position):
+            worth = 0.0
+        elif evidence == "model" and name.key in self._mentioned:
             evidence = "heading"
             if name.key in table.around.meanings and name.key != table.around.measure:
                 spelled = table.around.noun or spelled
-        if evidence == "model" and is_belied(name.key, table, self._position):
-            worth = 0.0
-        elif not gain and table.language in translations() and name.key not in translations()[table.language]:
+        if not gain and table.language in translations() and name.key not in translations()[table.language]:
             worth *= _IN_ENGLISH
         return Choice(worth, spelled, evidence, _calibrated(1 - (1 - chance) * max(1 - gain, 0.1)), name)
 
@@ -116,17 +118,17 @@ class _Column:
     def _stated(self, proposals: Sequence[Proposal]) -> Iterator[Choice]:
         """The page's own labels, as they stand. Only one like `Directed by` gives way to the name that it implies."""
         for label, evidence, support in proposals:
-            known, name = self._read_label(label)
+            known, name = self._read_label(label, evidence)
             if name:
                 confidence = (0.6 if known else 0.45) + 0.35 * support
                 yield Choice(_STATED[evidence] + support, name, evidence, confidence, known)
 
     def _headed(self, header: str) -> Iterator[Choice]:
         """The header of the list's cell may be a mere caption, so the network has a say."""
-        known, name = self._read_label(header)
+        known, name = self._read_label(header, "table_header")
         if known and name and known.key not in VAGUE_NAMES:
             yield self._choice(name_positions()[known.key], _FOR_HEADER, "table_header")._replace(name=name)
-        elif not known and header[1:].islower() and self._accepted.item(name_positions()["field"]) < 0.5:
+        elif not known and _PLURAL.fullmatch(header) and self._accepted.item(name_positions()["field"]) < 0.5:
             word = self._choice(len(_names()) + _PAGE_WORD_EVIDENCE.index("table_header"), 0.0, "table_header")
             yield word._replace(worth=word.worth + _FOR_NEW_HEADER * bool(word.name))
 
@@ -140,18 +142,23 @@ class _Column:
             elif not known and support >= 0.5 and (name := as_label(label, self._table.language)):
                 yield Choice(support, name, "search", 0.7 * support)
 
-    def _read_label(self, label: str) -> tuple[Name | None, str | None]:
+    def _read_label(self, label: str, evidence: Evidence) -> tuple[Name | None, str | None]:
         implied, language = introduced_by(label), self._table.language
         if len(implied) == 1 and label not in implied[0].spellings:
             return implied[0], implied[0].spelled(language)
-        return self._meant(label), as_label(label, language)
+        known, name = self._meant(label), as_label(label, language)
+        # An infobox heads all of a column's values together: `Institutions`, where a row has one.
+        if known and name and evidence == "table_header" and _PLURAL.fullmatch(name):
+            return known, known.spelled(language, self._concept)
+        return known, name
 
     def _meant(self, label: str) -> Name | None:
         return max(names_for(bare_label(label)), key=lambda name: fit_of(name, self._concepts), default=None)
 
     def _concept_given(self, choice: Choice) -> str:
-        """The network's concept, unless the name is certain and makes another likelier."""
-        if not choice.known or choice.worth < CERTAIN or self._concept == choice.known.concepts[0]:
+        """The network's concept, unless the name is certain, or that of context, and makes another likelier."""
+        is_context = self._position < self._table.context_width
+        if not choice.known or (choice.worth < CERTAIN and not is_context) or self._concept == choice.known.concepts[0]:
             return self._concept
         chances = zip(CONCEPTS, self._concepts.tolist(), strict=True)
         allowed = choice.known.concepts
@@ -168,8 +175,8 @@ def _worthiest_first(choice: Choice) -> float:
 
 
 def _calibrated(chance: float) -> float:
-    """The network is surer of itself than it should be. This line fits its record on lists that it had not seen."""
-    return 0.1 + 0.85 * chance
+    """The network is too sure at both ends. This line fits its record on lists that it had not seen."""
+    return 0.22 + 0.74 * chance
 
 
 def _is_in_doubt(best: Choice) -> bool:

@@ -1,5 +1,6 @@
 """What the page's evidence, and the values' formats, add to the network's chance that a name is accepted."""
 
+import re
 from collections.abc import Iterator
 
 from listcrawl.core.label.evidence.table import NAMED_THINGS, TableEvidence, concept_share
@@ -17,11 +18,20 @@ _FOR_MARKUP = 0.6
 _FOR_TITLE = 1.4
 _FOR_MEASURE = 0.9
 _FOR_LIFETIMES = 0.5
+_FOR_TRADE = 0.7
+_FOR_ANY_CONTEXT = 0.25
 _ROWS_READ, _LONGEST_LIFESPAN = 20, 50
 
 # Formats that say more than the network's concept does. A `time` may be a duration, and a `number` anything.
 _TELLING_FORMATS = frozenset({"email", "url", "phone", "isbn", "postal code", "coordinates", "decade"})
 _CLOSED_SETS = frozenset({"country", "language", "month"})
+
+_TRADES = {
+    "label": re.compile(r"\b(?:Records|Recordings|Discos|Disques|Gravadora|Schallplatten)\b"),
+    "publisher": re.compile(
+        r"\b(?:Press|Books|Publishing|Editora|Edições|Editorial|Ediciones|Éditions|Verlag|Издательство)\b"
+    ),
+}
 
 Gain = tuple[str, float, Evidence]
 """A name's key, what some evidence adds to its worth, and which evidence."""
@@ -30,16 +40,24 @@ Gain = tuple[str, float, Evidence]
 def gains_of(table: TableEvidence, position: int, concept: str) -> Iterator[Gain]:
     sample, column, concepts = table.samples[position], table.columns[position], table.prediction.concepts[position]
     for key, support in column.hinted.items():
-        yield key, _FOR_MARKUP * support * fit_of(vocabulary()[key], concepts) ** 0.5, "model"
-    if column.as_title:
+        # A class may mean anything, but an `itemprop`, whose support is over 2, means what it says.
+        fit = max(fit_of(vocabulary()[key], concepts), 0.3 * (support > 2))
+        yield key, _FOR_MARKUP * support * fit**0.5, "model"
+    if sample.values and all(value.endswith("?") for value in sample.values[:_ROWS_READ]):
+        yield "question", CERTAIN * (len(sample.values) > 1), "pattern"
+    if column.as_title and sample.values and not sample.values[0].isdecimal():
         is_titled = concept_share(("work", "role", "description"), concepts) > 0.25
         yield "title" if is_titled else "name", _FOR_TITLE * column.as_title, "heading"
     if table.around.measure and position == _measured_column(table):
         yield table.around.measure, _FOR_MEASURE, "heading"
-    if concept in ("year", "date", "period", "description", "number"):
+    if position < table.context_width:
+        are_letters = all(len(value) == 1 and value.isalpha() for value in sample.values)
+        yield ("letter", CERTAIN, "pattern") if are_letters else ("category", _FOR_ANY_CONTEXT, "model")
+    elif position and concept not in NAMED_THINGS:
         yield from _of_lives(table, position)
-    if position < table.context_width and all(len(value) == 1 and value.isalpha() for value in sample.values):
-        yield "letter", CERTAIN, "pattern"
+    if concept == "organization" and position:
+        trades = (key for key, words in _TRADES.items() if all(words.search(cell.text) for cell in sample.cells))
+        yield from ((key, _FOR_TRADE, "pattern") for key in trades)
     yield from _of_format(sample, concepts)
     for name in column.joined:
         if len(column.joined) > 1:
@@ -73,7 +91,7 @@ def _measured_column(table: TableEvidence) -> int | None:
 def _of_lives(table: TableEvidence, position: int) -> Iterator[Gain]:
     """`b.` and `d.` settle a column's name. Where they are mixed, or the ranges are lifetimes, it is a lifespan."""
     sample = table.samples[position]
-    if not position or not sample.cells or len(sample.values[0]) > _LONGEST_LIFESPAN:
+    if not sample.cells or len(sample.values[0]) > _LONGEST_LIFESPAN:
         return
     first, values = sample.cells[0], sample.values[:_ROWS_READ]
     if (marker := marker_of(first.before + first.text, 0, len(first.before), table.language)) and (
@@ -82,7 +100,7 @@ def _of_lives(table: TableEvidence, position: int) -> Iterator[Gain]:
         yield marker.event, 2 * CERTAIN, "prefix"
         return
     markers = [None if value[0].isdigit() else marker_of(value, 0, 0, table.language) for value in values]
-    if any(markers) and all(len(value) <= _LONGEST_LIFESPAN for value in values):
+    if any(markers) and 4 * sum(len(value) > _LONGEST_LIFESPAN for value in values) < len(values):
         events = {marker and marker.event for marker in markers}
         yield (events.pop() if len(events) == 1 else None) or "lifespan", CERTAIN, "prefix"
     elif len(values[0]) > 6 and concept_share(("person",), table.prediction.concepts[position - 1]) > 0.5:

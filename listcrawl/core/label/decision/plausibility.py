@@ -11,11 +11,20 @@ from listcrawl.core.vocabulary.lives import are_lifetimes, are_too_short, years_
 from listcrawl.core.vocabulary.names import Name, vocabulary
 
 _COUNTS = frozenset({"count", "population", "attendance", "votes", "goals", "seats", "pages", "episodes", "times"})
+_OTHER_END = {"born": "died", "died": "born"}
+_NOT_CONTEXT = frozenset({"title", "item", "description", "note", "details", "field", "value", "part", "lifespan"})
+"""These name what a row says, and not what it stands under."""
 
 
 def is_belied(key: str, table: TableEvidence, position: int) -> bool:
     """Whether the values rule the name out: a population has no fraction, and mayors do not all live four years."""
     values, language = table.samples[position].values, table.declared
+    if position < table.context_width and key in _NOT_CONTEXT:
+        return True
+    if key in _OTHER_END:
+        # Under "Deaths", the year that opens a row is no birth.
+        mentioned = {mention for keys in table.around.mentions for mention in keys}
+        return position <= table.context_width and _OTHER_END[key] in mentioned and key not in mentioned
     if key == "end" and position and len(starts := table.samples[position - 1].values) == len(values):
         return any(a.isdecimal() and len(a) == len(b) and a > b for a, b in zip(starts, values, strict=True))
     if key in _COUNTS:

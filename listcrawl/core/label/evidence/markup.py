@@ -16,7 +16,7 @@ _JARGON = {
     "title": "headline",
     "description": "excerpt desc teaser snippet abstract blurb intro dek bio",
     "author": "byline creator",
-    "date": "<time> datetime posted updated modified timestamp",
+    "date": "datetime posted updated modified timestamp",
     "original price": "strike was",
     "rating": "stars",
     "category": "tag tags cat kicker eyebrow",
@@ -51,8 +51,10 @@ def _hinted(words: tuple[str, ...], itemprop: str | None) -> dict[str, float]:
     hinted: dict[str, float] = {}
     for place, word in reversed(list(enumerate(words))):
         hinted.update(dict.fromkeys(_keys(word), max(1 - 0.05 * place, 0.5)))
-    for pair in pairwise(words):
+    for pair in pairwise(word for word in words if word.isalpha()):
         hinted.update((name.key, 1.2) for name in names_for(" ".join(pair)))
+    if "<time>" in words:
+        hinted["date"] = 1.5
     if "<del>" in words:
         return {"original price": _CERTAIN}
     if itemprop:
@@ -65,5 +67,7 @@ def _hinted(words: tuple[str, ...], itemprop: str | None) -> dict[str, float]:
 def _keys(word: str) -> list[str]:
     if word in _MEANT:
         return [_MEANT[word]]
-    is_telling = len(word) > 2 and word.removesuffix("s") not in _OF_LAYOUT and word not in _OF_LAYOUT
+    is_telling = (
+        len(word) > 2 and word.isalpha() and word.removesuffix("s") not in _OF_LAYOUT and word not in _OF_LAYOUT
+    )
     return [name.key for name in names_for(word)] if is_telling else []
