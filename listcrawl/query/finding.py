@@ -140,7 +140,7 @@ class Search:
             FROM tables WHERE {" AND ".join(self.tests.values()) or "true"};
             CREATE TEMP TABLE shapes AS SELECT shape, count(*) AS tables FROM passed GROUP BY 1
         """)
-        return [_shape(*found, keys) for found in self.dataset.fetch("SELECT rowid, shape, tables FROM shapes")]
+        return [_shape(keys, *found) for found in self.dataset.fetch("SELECT rowid, shape, tables FROM shapes")]
 
     def _star(self) -> dict[str, str]:
         counts: Counter[tuple[Header, ...]] = Counter()
@@ -204,7 +204,7 @@ def _pick(word: str, headers: tuple[Header, ...], position: int | None) -> int |
     return -position - 1 if life_event(word, header) else position + 1
 
 
-def _shape(shape_id: int, text: str, tables: int, keys: list[str]) -> Shape:
+def _shape(keys: list[str], shape_id: int, text: str, tables: int) -> Shape:
     *fields, context_width, flags = text.split("\0")
     columns = [fields[start : start + 4] for start in range(0, len(fields), 4)]
     is_numbered, is_a_year, *headed = (flag == "y" for flag in flags)

@@ -107,7 +107,7 @@ def _narrow_topics() -> dict[str, list[str]]:
 
 def _words_for(names: Iterable[Name]) -> list[str]:
     """Of the further languages only those in other scripts are taken, as they bring no false friends."""
-    words = []
+    words: list[str] = []
     for name in names:
         further = (spellings.get(name.key, "") for spellings in translations().values())
         words += (*name.spellings, *name.synonyms, *(word for word in further if word[1:] and word >= "\u0400"))

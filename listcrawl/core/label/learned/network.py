@@ -92,7 +92,9 @@ class Model:
 
 
 def feature_hashes(columns: Sequence[Features]) -> NDArray[np.uint32]:
-    return np.frombuffer(b"".join([column.of_cells + column.of_column for column in columns]), np.uint32) & HASH_MASK
+    return np.frombuffer(b"".join([column.of_cells + column.of_column for column in columns]), np.uint32) & np.uint32(
+        HASH_MASK
+    )
 
 
 def mean_vectors(columns: Sequence[Features]) -> Floats:
@@ -101,7 +103,7 @@ def mean_vectors(columns: Sequence[Features]) -> Floats:
     sizes = list(map(len, groups))
     *starts, total = accumulate(sizes, initial=0)
     rows: Ints = np.fromiter(chain.from_iterable(groups), np.int64, total)
-    means: Floats = np.add.reduceat(vectors(rows), starts) / np.array(sizes, np.float32)[:, None]
+    means: Floats = np.divide(np.add.reduceat(vectors(rows), starts), np.array(sizes, np.float32)[:, None])
     return means.reshape(len(columns), -1)
 
 
