@@ -165,3 +165,9 @@ def test_the_whole_pipeline_takes_a_label_out_of_the_cells():
 def test_births_and_deaths_in_one_column_keep_their_words(label):
     table = label(["{Ana Lima} (b. {1950})", "{Peter Holm} ({1901–1980})", "{Eva Reis} (died {1920})"])
     assert [row[1] for row in table.rows] == ["b. 1950", "1901–1980", "died 1920"]
+
+
+@pytest.mark.parametrize("anchor", ["<a href=#members>¶</a>", "<a href=https://example.org/a#members> ¶</a>", "¶"])
+def test_a_heading_is_found_without_its_anchor(anchor):
+    html = f"<h2>Members{anchor}</h2><ul><li>Ana Lima – guitar<li>Peter Holm – drums</ul>"
+    assert [table.section for table in read_lists(html, section="members")] == [["Members"]]

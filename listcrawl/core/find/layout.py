@@ -122,7 +122,7 @@ def _word_count(node: LexborNode) -> int:
 
 
 def heading_of(row: Row, path: Path, level: int) -> Heading:
-    return Heading(path, level, row.text[:_MAX_HEADING], row.first_link((0, len(row.text))))
+    return Heading(path, level, row.text[:_MAX_HEADING].rstrip(" ¶"), row.first_link((0, len(row.text))))
 
 
 @lru_cache(maxsize=4096)
