@@ -1,8 +1,8 @@
-"""Measures listcrawl beside its peers, and prints the tables of docs/speed.md.
+"""Measures listcrawl beside parsel, and prints the tables of docs/speed.md.
 
-python benchmarks/speed.py                  every row; needs a quiet machine with two cores
-python benchmarks/speed.py wt10g startup    only these rows
-python benchmarks/speed.py --files 2        only the first files of each corpus, for a quick look
+python -m benchmarks.speed                  everything; needs a quiet machine with two cores
+python -m benchmarks.speed wt10g startup    only these parts
+python -m benchmarks.speed web --pages 200  a corpus's first pages, for a quick look
 """
 
 import argparse
@@ -13,31 +13,25 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, field
-from io import StringIO
-from itertools import islice
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from listcrawl.core.errors import PageRefusedError
-from listcrawl.sources import find_files, read_file, read_pages
+from listcrawl.core.model import Page
+from listcrawl.sources import find_files, read_pages
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 LISTCRAWL = [sys.executable, "-m", "listcrawl"]
-CORPORA = ("wikipedia", "wt10g")
-WT10G_BYTES = 10 * 1024**3
-PORTUGUESE_ARTICLES = 1_150_000
-
-
-class Row(NamedTuple):
-    name: str
-    measured: str
-    required: str
-    met: bool
+CORPORA = {"wikipedia": "corpus/wikipedia", "wt10g": "corpus/wt10g", "web": "unlabelled/web.warc.gz"}
+STAGES = ("find", "group", "filter", "segment", "label", "store")
+"""In the order of a task's pauses."""
 
 
 class Usage(NamedTuple):
@@ -66,76 +60,84 @@ def best(usages: list[Usage]) -> Usage:
     return Usage(*map(min, zip(*usages, strict=True)))
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
+class Stopwatch:
+    """CPU seconds by name."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def on(self, name: str) -> Iterator[None]:
+        started = time.process_time()
+        yield
+        self.seconds[name] += time.process_time() - started
+
+    def by_stage(self, work: Iterator[Any]) -> Iterator[Any]:
+        for stage in STAGES:
+            started = time.process_time()
+            result = next(work)
+            self.seconds[stage] += time.process_time() - started
+            yield result
 
 
-def time_peers(files: list[str], with_pandas: bool) -> dict[str, float]:
-    """CPU seconds of each contender on pages that are in memory. Call it once in a process, or caches help."""
-    import pandas as pd
-    from parsel import Selector
+def time_beside_parsel(files: list[str], limit: int | None) -> tuple[int, int, dict[str, float]]:
+    """The numbers of pages and bytes, and CPU seconds by stage. Call it once in a process, or caches help.
 
+    The two take turns, a job of pages at a time, so that a change in the machine's load falls on both.
+    """
+    from listcrawl.collect.child import settle_collector
     from listcrawl.collect.jobs import in_lockstep, page_jobs
     from listcrawl.collect.tasks import Collecting
-    from listcrawl.core.find.decode import decode
     from listcrawl.core.lookups import NO_LOOKUPS
     from listcrawl.core.options import Options
     from listcrawl.dataset.known import KnownPages
     from listcrawl.dataset.run import Run
 
-    pages = [page for page in read_pages(files) if page.status == "ok"]
-    texts = []
+    def race(pages: list[Page], watch: Stopwatch) -> None:
+        with tempfile.TemporaryDirectory() as output, Run(output, "benchmark", {}, Options()) as run:
+            task = Collecting(Options(), NO_LOOKUPS, run.id, KnownPages())
+            for job in page_jobs(pages):
+                entries = in_lockstep({k: watch.by_stage(task.read(page)) for k, page in enumerate(job.pages)})
+                with watch.on("store"):
+                    for entry in entries:
+                        run.add(entry)
+                texts = list(decoded(job.pages))
+                with watch.on("parsel"):
+                    read_with_parsel(texts)
+            with watch.on("store"):
+                run.close("finished")
+
+    watch = Stopwatch()
+    with watch.on("reading"):
+        pages = list(islice((page for page in read_pages(files) if page.status == "ok"), limit))
+    race(pages[:10], Stopwatch())
+    settle_collector()
+    race(pages, watch)
+    return len(pages), sum(len(page.body) for page in pages), dict(watch.seconds)
+
+
+def decoded(pages: list[Page]) -> Iterator[str]:
+    """Parsel is spared the decoding, and the pages that are not HTML."""
+    from listcrawl.core.find.decode import decode_text
+
     for page in pages:
-        with suppress(PageRefusedError):  # The peers are spared the pages that are not HTML.
-            texts.append(decode(page.body, page.content_type).decode("utf-8", "replace"))
+        with suppress(PageRefusedError):
+            yield decode_text(page.body, page.content_type)
 
-    def ours(limit: int | None = None) -> None:
-        options = Options()
-        with tempfile.TemporaryDirectory() as output, Run(output, "benchmark", {}, options) as run:
-            task = Collecting(options, NO_LOOKUPS, run.id, KnownPages())
-            for job in page_jobs(pages[:limit]):
-                for entry in in_lockstep(dict(enumerate(map(task.read, job.pages)))):
-                    run.add(entry)
 
-    def parsel(limit: int | None = None) -> None:
-        for text in texts[:limit]:
-            for item in Selector(text).css("li"):
-                item.xpath("string()").get()
+def read_with_parsel(texts: list[str]) -> None:
+    from parsel import Selector
 
-    def pandas(limit: int | None = None) -> None:
-        for text in texts[:limit]:
-            with suppress(ValueError, IndexError):  # A page without a table that it can read.
-                pd.read_html(StringIO(text), flavor="lxml")
-
-    for warm_up in (ours, parsel, pandas):
-        warm_up(10)
-    seconds = {"listcrawl": cpu_seconds(ours), "parsel": cpu_seconds(parsel)}
-    seconds["reading"] = cpu_seconds(lambda: sum(1 for _ in read_pages(files)))
-    if with_pandas:
-        seconds["pandas"] = cpu_seconds(pandas)
-    return {**seconds, "pages": len(pages), "bytes": sum(len(page.body) for page in pages)}
+    for text in texts:
+        for item in Selector(text).css("li"):
+            item.xpath("string()").get()
 
 
 def write_copies(path: str, targets: list[Path]) -> None:
-    """Copies of a corpus file whose pages have identities of their own, so that none is skipped as stored."""
-    if not path.endswith(".warc.gz"):
-        bundle = gzip.decompress(Path(path).read_bytes())
-        for number, target in enumerate(targets):
-            target.write_bytes(gzip.compress(bundle.replace(b"<DOCNO>", b"<DOCNO>%d-" % number), 6))
-        return
-    # Bodies are packed once, as gzip members of their own.
-    pages = [(page, gzip.compress(page.body + b"\r\n\r\n", 6)) for page in read_file(path)]
+    """Copies of a TREC bundle whose pages have identities of their own, so that none is skipped as stored."""
+    bundle = gzip.decompress(Path(path).read_bytes())
     for number, target in enumerate(targets):
-        with target.open("wb") as file:
-            for page, body in pages:
-                url = (page.url or "").replace("://", f"://copy{number}.", 1)
-                head = (
-                    f"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: {url}\r\n"
-                    f"Content-Type: {page.content_type or 'text/html'}\r\nContent-Length: {len(page.body)}\r\n\r\n"
-                )
-                file.write(gzip.compress(head.encode()) + body)
+        target.write_bytes(gzip.compress(bundle.replace(b"<DOCNO>", b"<DOCNO>%d-" % number), 1))
 
 
 def apart(function: Callable[..., Any], *arguments: object) -> Any:
@@ -146,68 +148,44 @@ def apart(function: Callable[..., Any], *arguments: object) -> Any:
 
 @dataclass
 class Benchmark:
-    corpus: Path
+    """Each part gives the lines of a Markdown table."""
+
+    shared: Path
     scratch: Path
     rounds: int
-    file_limit: int | None
-    costs: dict[str, dict[str, float]] = field(default_factory=dict)
+    page_limit: int | None
 
-    def wikipedia(self) -> Iterator[Row]:
-        yield self._against_parsel("wikipedia", 2.5)
-        ours, theirs = self.costs["wikipedia"]["listcrawl"], self.costs["wikipedia"]["pandas"]
-        yield Row("wikipedia, against `pandas.read_html`", ratio(ours, theirs), "under 1", ours < theirs)
+    def beside_parsel(self, name: str) -> Iterator[str]:
+        rounds = [apart(time_beside_parsel, self._files(name), self.page_limit) for _ in range(self.rounds)]
+        pages, size, seconds = min(rounds, key=lambda one: sum(one[2].values()))
+        ours, theirs = sum(seconds[stage] for stage in STAGES), seconds["parsel"]
+        whole = ours + seconds["reading"]
+        stages = [f"{seconds[stage] / theirs:.2f}" for stage in STAGES]
+        yield line(name, ratio(ours, theirs), *stages, f"{pages / whole:,.0f}", f"{size / whole / 1e6:.1f}")
 
-    def wt10g(self) -> Iterator[Row]:
-        yield self._against_parsel("wt10g", 10)
-
-    def workers(self) -> Iterator[Row]:
-        joined = self.scratch / "joined.warc.gz"
-        with joined.open("wb") as file:
-            file.writelines(Path(path).read_bytes() for path in self._files("wikipedia"))
+    def workers(self) -> Iterator[str]:
         start_up = self._start_up().wall
-        for name, files in {**{name: self._files(name) for name in CORPORA}, "one file": [str(joined)]}.items():
+        for name in CORPORA:
+            files = self._files(name)
             rounds = [(self._collect(files, 1), self._collect(files, 2)) for _ in range(self.rounds)]
             one, two = (best(list(usages)).wall - start_up for usages in zip(*rounds, strict=True))
-            measured = f"{ratio(one, two)}; {(one + start_up) / (two + start_up):.2f} with start-up"
-            yield Row(f"two workers against one, {name}", measured, "at least 1.7", one / two >= 1.7)
+            with_start_up = f"{(one + start_up) / (two + start_up):.2f} with start-up"
+            yield line(f"two workers against one, {name}", f"{ratio(one, two)}; {with_start_up}")
 
-    def scale(self) -> Iterator[Row]:
-        start_up = self._start_up().cpu
-        for name in CORPORA:
-            copies = self._copies(name, 10)
-            small, large = self._collect(copies[:1], 2), self._collect(copies, 2)
-            once, tenfold = small.cpu - start_up, large.cpu - start_up
-            yield Row(f"ten times {name}, time", ratio(tenfold, once), "at most 11", tenfold <= 11 * once)
-            measured, met = ratio(large.memory, small.memory, "MB"), large.memory <= min(1.3 * small.memory, 500)
-            yield Row(f"ten times {name}, peak memory", measured, "at most 1.3; under 500 MB", met)
+    def scale(self) -> Iterator[str]:
+        start_up, copies = self._start_up().cpu, self._copies(10)
+        small, large = self._collect(copies[:1], 2), self._collect(copies, 2)
+        yield line("ten times wt10g, time", ratio(large.cpu - start_up, small.cpu - start_up))
+        yield line("ten times wt10g, peak memory", ratio(large.memory, small.memory, "MB"))
 
-    def startup(self) -> Iterator[Row]:
+    def startup(self) -> Iterator[str]:
         commands = [*LISTCRAWL, "extract", self._one_page()], [sys.executable, "-c", "import scrapy, pandas"]
         rounds = [tuple(map(usage_of, commands)) for _ in range(2 * self.rounds + 1)]
         ours, theirs = (best(list(usages)).wall for usages in zip(*rounds, strict=True))
-        yield Row(
-            "`extract` on one page, against `import scrapy, pandas`", ratio(ours, theirs), "under 1", ours < theirs
-        )
-
-    def estimates(self) -> Iterator[str]:
-        wholes = (
-            ("wt10g", "All of WT10G, 10 GB", "bytes", WT10G_BYTES),
-            ("wikipedia", f"Portuguese Wikipedia, {PORTUGUESE_ARTICLES:,} articles", "pages", PORTUGUESE_ARTICLES),
-        )
-        for name, whole, unit, size in wholes:
-            if cost := self.costs.get(name):
-                seconds = cost["listcrawl"] + cost["reading"]
-                rate = f"{cost['pages'] / seconds:,.0f} pages/s, {cost['bytes'] / seconds / 1e6:.1f} MB/s"
-                yield f"| {whole} | {rate} | {seconds * size / cost[unit] / 3600:.1f} hours |"
-
-    def _against_parsel(self, name: str, most: float) -> Row:
-        rounds = [apart(time_peers, self._files(name), name == "wikipedia" and not n) for n in range(self.rounds)]
-        cost = self.costs[name] = {key: min(one[key] for one in rounds if key in one) for key in rounds[0]}
-        ours, theirs = cost["listcrawl"], cost["parsel"]
-        return Row(f"{name}, against parsel", ratio(ours, theirs), f"at most {most}", ours <= most * theirs)
+        yield line("`extract` on one page, against `import scrapy, pandas`", ratio(ours, theirs))
 
     def _files(self, name: str) -> list[str]:
-        return find_files([self.corpus / name])[: self.file_limit]
+        return find_files([self.shared / CORPORA[name]])
 
     def _collect(self, inputs: list[str], workers: int) -> Usage:
         with tempfile.TemporaryDirectory(dir=self.scratch) as output:
@@ -224,13 +202,24 @@ class Benchmark:
             path.write_bytes(bodies[len(bodies) // 2])
         return str(path)
 
-    def _copies(self, name: str, count: int) -> list[str]:
-        folders = [self.scratch / f"{name}-{number}" for number in range(count)]
+    def _copies(self, count: int) -> list[str]:
+        folders = [self.scratch / f"copy-{number}" for number in range(count)]
         for folder in folders:
             folder.mkdir()
-        for number, path in enumerate(self._files(name)):
-            apart(write_copies, path, [folder / f"{number:03d}.gz" for folder in folders])
+        for number, path in enumerate(self._files("wt10g")):
+            write_copies(path, [folder / f"{number:03d}.gz" for folder in folders])
         return list(map(str, folders))
+
+
+def line(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def print_table(header: list[str], parts: list[Iterator[str]]) -> None:
+    if parts:
+        print("", line(*header), line(*["---"] * len(header)), sep="\n")
+    for text in chain(*parts):
+        print(text, flush=True)
 
 
 def ratio(first: float, second: float, unit: str = "s") -> str:
@@ -249,26 +238,25 @@ def machine() -> str:
 def main() -> None:
     names = (*CORPORA, "workers", "scale", "startup")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(names)}")
-    parser.add_argument("--corpus", type=Path, default=SHARED / "corpus", help="a folder with wikipedia/ and wt10g/")
-    parser.add_argument("--rounds", type=int, default=2, help="keep the best of this many (default: 2)")
-    parser.add_argument("--files", type=int, metavar="N", help="read only the first N files of each corpus")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(names)}")
+    parser.add_argument("--shared", type=Path, default=SHARED, help=f"a folder with {', '.join(CORPORA.values())}")
+    parser.add_argument("--rounds", type=int, default=1, help="keep the best of this many (default: 1)")
+    parser.add_argument("--pages", type=int, metavar="N", help="time only a corpus's first N pages beside parsel")
     asked = parser.parse_args()
-    if unknown := set(asked.rows).difference(names):
-        parser.error(f"no row named {min(unknown)}")
-    if not all((asked.corpus / name).is_dir() for name in CORPORA):
-        parser.error(f"{asked.corpus} must hold wikipedia/ and wt10g/")
+    if unknown := set(asked.parts).difference(names):
+        parser.error(f"no part named {min(unknown)}")
+    if missing := [path for path in CORPORA.values() if not (asked.shared / path).exists()]:
+        parser.error(f"{asked.shared} must hold {missing[0]}")
     for name in [name for name in os.environ if name.startswith("LISTCRAWL_")]:
         del os.environ[name]
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    print(f"{machine()}\n\n| measure | measured | required | met |\n| --- | --- | --- | --- |", flush=True)
+    parts = dict.fromkeys(asked.parts or names)
+    print(machine())
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(asked.corpus, Path(scratch), max(1, asked.rounds), asked.files)
-        for name in dict.fromkeys(asked.rows or names):
-            for row in getattr(benchmark, name)():
-                print(f"| {row.name} | {row.measured} | {row.required} | {'yes' if row.met else 'no'} |", flush=True)
-    if estimates := list(benchmark.estimates()):
-        print("\n| corpus | measured on one core | estimate for one core |\n| --- | --- | --- |", *estimates, sep="\n")
+        benchmark = Benchmark(asked.shared, Path(scratch), max(1, asked.rounds), asked.pages)
+        header = ["pages", "against parsel", *STAGES, "pages/s", "MB/s"]
+        print_table(header, [benchmark.beside_parsel(name) for name in parts if name in CORPORA])
+        print_table(["measure", "ratio"], [getattr(benchmark, name)() for name in parts if name not in CORPORA])
 
 
 if __name__ == "__main__":
