@@ -29,6 +29,7 @@ PATIENCE_SECONDS = 120.0
 _FILE_JOB_SECONDS = 10
 _FILE_JOB_BYTES = 64 * 1024 * 1024
 _HEARTBEAT_SECONDS = 1.0
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Position:
@@ -124,8 +125,14 @@ def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
         raise
     except Exception as error:
         raise ListcrawlError(f"a worker could not start: {_describe(error)}") from error
-    gc.freeze()
+    settle_collector()
     return task, timeout
+
+
+def settle_collector() -> None:
+    """Pages leave next to no cycles, yet at its usual pace the garbage collector takes up to an eighth of the time."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position) -> Reply[Any]:

@@ -52,9 +52,13 @@ class Collecting:
             page_id, revision = identify(page)
             if revision and (page_id, revision) in self.known:
                 return
-        for extraction in steps(page, self.options, self.lookups, stored=self.known):
-            if extraction.page in self.known:
-                return
+        stages = steps(page, self.options, self.lookups)
+        extraction = next(stages)
+        if self.known and extraction.page in self.known:
+            return
+        yield None
+        for later in stages:
+            extraction = later
             yield None
         yield PageEntry.of(extraction, self.run_id)
 

@@ -51,6 +51,7 @@ def steps(
     if extraction.page in stored:
         yield Extraction(extraction.page)
         return
+    yield extraction
     extraction = group_lists(extraction, options)
     yield extraction
     for count, stage in enumerate(stages):
