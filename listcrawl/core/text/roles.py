@@ -41,7 +41,7 @@ _CLASS_SIGNS: dict[_Sign, str] = {
     "raised": r"sup|superscript",
     "lowered": r"subscript",
 }
-_CLASS = re.compile("|".join(f"(?P<{sign}>{names})" for sign, names in _CLASS_SIGNS.items()), re.IGNORECASE)
+_CLASS = re.compile("|".join(f"(?P<{sign}>{names})" for sign, names in _CLASS_SIGNS.items()))
 _LONGEST_CLASS = 50
 _SHOWN_WHEN_WIDE = re.compile(
     rf"(?<!\S)(?:d-(?:{_WIDE}|xxl)-|@?(?:{_WIDE}|\dxl):)(?:inline|block|flex|grid|table|li[sn]|visible)"
@@ -120,14 +120,15 @@ def _is_jump_mark(node: LexborNode, attributes: Attributes) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _class_sign(classes: str) -> _Sign | None:
-    signs = set(map(_word_sign, classes.split()))
+    if not (signs := set(filter(None, map(_word_sign, classes.split())))):
+        return None
     sign = next(filter(signs.__contains__, _CLASS_SIGNS), None)
     return None if sign == "hidden" and _SHOWN_WHEN_WIDE.search(classes) else sign
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 14)
 def _word_sign(word: str) -> str | None:
-    match = _CLASS.fullmatch(word) if len(word) < _LONGEST_CLASS and not word[-2:].isdigit() else None
+    match = _CLASS.fullmatch(word.lower()) if len(word) < _LONGEST_CLASS and not word[-2:].isdigit() else None
     return match.lastgroup if match else None
 
 

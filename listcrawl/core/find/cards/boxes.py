@@ -23,7 +23,8 @@ _MANY_LINKS = _MANY_CELLS = 12
 _NO_ATTRIBUTES: Attributes = {}
 _SKIPPED = frozenset({"-comment", "script", "style", "nav", "select", "textarea", "input", "source", "meta", "dialog"})
 _MAYBE_OPAQUE = frozenset({"pre", "code", "math", "table", "p"})
-_FRAME = re.compile(r"(?<![a-z])(?:nav|navbar|navigation|(?:mega|sub)-?menu|header|footer|masthead)(?![a-z])", re.I)
+_ICON_TAGS = frozenset({"i", "span", "svg"})
+_FRAME = re.compile(r"(?<![a-z])(?:nav|navbar|navigation|(?:mega|sub)-?menu|header|footer|masthead)(?![a-z])")
 _RATING = re.compile(r"^(?:Rat\w+:? )?\d(?:[.,]\d+)?(?: out of \d+| ?/ ?\d+ stars| stars?\b)", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 
@@ -95,18 +96,18 @@ class Outline:
 
     def _root(self, node: LexborNode) -> Box:
         root = Box(node, _markup(node.tag or "", node.attributes.get("class")), node.attributes, 0, self._at)
-        self._fill(root, 0)
+        self._fill(root, node.first_child, 0)
         return root
 
-    def _fill(self, box: Box, depth: int) -> None:
-        node, tag = box.node, box.tag
-        first = node.first_child
+    def _fill(self, box: Box, first: LexborNode | None, depth: int) -> None:
+        """`first` is the first child of the box's element."""
+        tag = box.tag
         if first is None:
             pass
-        elif first.next is None and first.is_text_node:
+        elif first.is_text_node and first.next is None:
             self._say(first.text_content)
-        elif depth > _MAX_DEPTH or (tag in _MAYBE_OPAQUE and _is_opaque(node, tag)):
-            self._say(node.text())
+        elif depth > _MAX_DEPTH or (tag in _MAYBE_OPAQUE and _is_opaque(box.node, tag)):
+            self._say(box.node.text())
         elif kids := self._kids(box, depth):
             box.hold(kids)
             box.fields = kids[0].fields if len(kids) == 1 else _count_fields(box)
@@ -123,35 +124,41 @@ class Outline:
         # Every element of every page passes through here, so the steps are written out.
         kids: list[Box] = []
         icon, shown = "", None
-        for node in box.node.iter(include_text=True, skip_empty=True):
+        for node in box.node.iter(True, True):  # With the texts that are not blank.
             tag, start = node.tag or "-", self._at
-            if tag in (TEXT, BREAK):
+            if tag in _BARE:
                 if tag == TEXT and not self._say(node.text_content):
                     continue
-                kid = Box(node, _markup(tag), _NO_ATTRIBUTES, box.path, start)
+                kid = Box(node, _BARE[tag], _NO_ATTRIBUTES, box.path, start)
                 kid.end = self._at
             elif tag in _SKIPPED:
                 continue
             else:
-                attributes = node.attributes
-                markup = _markup(tag, attributes.get("class"))
+                attributes, first = node.attributes, node.first_child
+                rating = rating_of(attributes) if tag == "img" or "aria-label" in attributes else None
+                if not rating and (first is None or tag == "svg" or tag == "img"):
+                    if tag == "img":
+                        box.images += 1
+                        shown = shown or _small_picture(node, attributes)
+                    elif tag in _ICON_TAGS:
+                        icon = attributes.get("class") or ""
+                    continue
                 if "itemprop" in attributes or "style" in attributes:
                     is_crossed = "line-through" in (attributes.get("style") or "")
-                    markup = _markup(tag, markup.classes, attributes.get("itemprop"), is_crossed)
+                    markup = _markup(tag, attributes.get("class"), attributes.get("itemprop"), is_crossed)
+                else:
+                    markup = _markup(tag, attributes.get("class"))
                 if (markup.is_frame or "id" in attributes) and _is_frame(node, markup, attributes):
                     continue
                 kid = Box(node, markup, attributes, box.path, start)
-                if (tag == "img" or "aria-label" in attributes) and (rating := rating_of(attributes)):
+                if rating:
                     self._say(rating)
                     kid.end = self._at
-                elif tag == "img":
-                    box.images += 1
-                    shown = shown or _small_picture(node, attributes)
                 elif not is_unseen(node, tag, attributes) or _is_folded(markup, kids):
-                    self._fill(kid, depth + 1)
+                    self._fill(kid, first, depth + 1)
                 if kid.end == start:
                     box.images += kid.images
-                    icon = markup.classes if tag in ("i", "span", "svg") else icon
+                    icon = markup.classes if tag in _ICON_TAGS else icon
                     continue
             if icon:
                 kid.icon, icon = icon, ""
@@ -224,9 +231,22 @@ def plain_classes(classes: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _markup(tag: str, classes: str | None = None, itemprop: str | None = None, is_crossed: bool = False) -> Markup:
+    name, bit = _kind(tag, classes.partition(" ")[0] if classes and classes[0].isalpha() else classes)
+    return Markup(tag, name, classes or "", bit, _names_frame(f"{tag} {classes}"), itemprop, is_crossed)
+
+
+@lru_cache(maxsize=4096)
+def _kind(tag: str, classes: str | None) -> tuple[str, int]:
     name = ".".join([tag, *plain_classes(classes or "")[:1]])
-    shape = 0 if tag[:1] == "-" else 1 << crc32(name.encode(errors="replace")) % _SHAPE_BITS
-    return Markup(tag, name, classes or "", shape, bool(_FRAME.search(f"{tag} {classes}")), itemprop, is_crossed)
+    return name, 0 if tag[:1] == "-" else 1 << crc32(name.encode(errors="replace")) % _SHAPE_BITS
+
+
+def _names_frame(names: str) -> bool:
+    names = names.lower()
+    return ("nav" in names or "menu" in names or "head" in names or "foot" in names) and bool(_FRAME.search(names))
+
+
+_BARE = {tag: _markup(tag) for tag in (TEXT, BREAK)}
 
 
 def _is_opaque(node: LexborNode, tag: str) -> bool:
@@ -243,7 +263,7 @@ def _is_folded(markup: Markup, before: list[Box]) -> bool:
 
 
 def _is_frame(node: LexborNode, markup: Markup, attributes: Attributes) -> bool:
-    if not (markup.is_frame or _FRAME.search(attributes["id"] or "")):
+    if not (markup.is_frame or _names_frame(attributes["id"] or "")):
         return False
     # Themes also put such names around the content, as in `has-header`.
     return len(node.css("a")) > _MANY_LINKS and node.css_first("main,article,h1,[role=main]") is None

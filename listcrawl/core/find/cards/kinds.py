@@ -18,7 +18,11 @@ QUALIFIER = (
 MONTH = rf"(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 
 PRICE = re.compile(rf"{CURRENCY} ?\d|\d ?{CURRENCY}(?!\w)")
-_NUMERIC_DATE = re.compile(r"\d{1,4}[-/.年]\d\d?[-/.月]\d|\b\d+ ?\w+ ago\b|\bhá \d|\bhace \d|\bvor \d|il y a \d")
+_DIGIT = re.compile(r"\d")
+# A pattern that opens with a digit is searched for several times faster than one that opens with alternatives.
+_NUMERIC_DATE = re.compile(
+    r"\d(?:[-/.年]\d\d?[-/.月]\d|(?<!\w\d)\d* ?\w+ ago\b|(?<=\bhá \d)|(?<=\bhace \d)|(?<=\bvor \d)|(?<=il y a \d))"
+)
 _BESIDE_NUMBER = re.compile(r"\d(?:\w\w|\.)?(?: de)? ([^\W\d_]{3,9})\b|\b([^\W\d_]{3,9})\.? (?=\d)")
 _TIME = re.compile(r"\d:\d\d|\d ?[ap]m\b")
 _NUMBER = re.compile(r"[\W\d]+[kKM]?")
@@ -38,9 +42,15 @@ LONG = 70
 
 
 def has_date(text: str) -> bool:
+    if not _DIGIT.search(text):
+        return False
     if _NUMERIC_DATE.search(text):
         return True
     return any((after or before).lower() in MONTHS for after, before in _BESIDE_NUMBER.findall(text))
+
+
+def has_price(text: str) -> bool:
+    return bool(_DIGIT.search(text) and PRICE.search(text))
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from statistics import median
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
-from listcrawl.core.find.cards.kinds import PRICE, has_date
+from listcrawl.core.find.cards.kinds import has_date, has_price
 from listcrawl.core.find.cards.runs import NUMBERED
 from listcrawl.core.find.cards.search import ASIDE_HEADING, Group
 from listcrawl.core.find.cards.table import are_sections
@@ -124,7 +124,7 @@ def _title(card: Box, outline: Outline) -> str:
 
 def _of_text(texts: list[str], titles: list[str]) -> dict[str, float]:
     return {
-        "priced": _share(PRICE.search(text[:250]) for text in texts),
+        "priced": _share(has_price(text[:250]) for text in texts),
         "dated": _share(has_date(text) for text in texts),
         "counted": _share(_COUNTED.fullmatch(text) for text in texts),
         "distinct": len(set(texts)) / len(texts),
