@@ -14,18 +14,21 @@ from listcrawl.terminal import print_table, say
 
 @click.command()
 def command() -> None:
-    """Crawl a bundled sample wiki, with no network, and show its tables.
+    """Crawl a bundled sample wiki and shop, with no network, and show their tables.
 
     The dataset goes to demo-output, in place of an earlier demo's. LISTCRAWL_ settings are ignored.
     """
     from listcrawl.demo.output import empty_folder, mark
-    from listcrawl.demo.wiki import sample_wiki
+    from listcrawl.demo.wiki import SHOP, sample_wiki
 
     folder = empty_folder()
     try:
         with sample_wiki() as wiki:
             say(f"Crawling a sample wiki at {wiki} with the spider wikipedia_random.")
-            status = _crawl(wiki, folder)
+            status = _crawl(folder, "wikipedia_random", f"wiki={wiki}")
+            if not status:
+                say(f"Reading a sample shop at {wiki}{SHOP} with the spider site.")
+                status = _crawl(folder, "site", f"url={wiki}{SHOP}", "follow=page=")
     finally:
         mark(folder)
     if status:
@@ -35,15 +38,14 @@ def command() -> None:
     _suggest(folder)
 
 
-def _crawl(wiki: str, folder: Path) -> int:
+def _crawl(folder: Path, spider: str, *arguments: str) -> int:
     """The command that a user would run, in a process that has none of the user's settings."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LISTCRAWL_")}
     settings = {"LISTCRAWL_OUTPUT": folder, "HTTPPROXY_ENABLED": False}
     crawl = [
         "crawl",
-        "wikipedia_random",
-        "-a",
-        f"wiki={wiki}",
+        spider,
+        *(f"-a{argument}" for argument in arguments),
         *(f"--set={name}={value}" for name, value in settings.items()),
     ]
     environment["PYTHONPATH"] = os.pathsep.join(sys.path)

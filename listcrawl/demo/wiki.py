@@ -1,4 +1,4 @@
-"""The sample wiki, served on loopback with as much of MediaWiki's API as the spider needs."""
+"""The sample wiki and a shop's page, served on loopback with as much of MediaWiki's API as the spider needs."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from string import Template
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
+SHOP = "/shop"
 _ROBOTS = "User-agent: *\nDisallow: /w/\nDisallow: /wiki/Special:\n"
 
 
@@ -77,6 +78,7 @@ def _replies(url: str) -> dict[str, tuple[str, str]]:
     return {
         "/robots.txt": ("text/plain", _ROBOTS),
         "/w/api.php": ("application/json", json.dumps({"query": {"pages": listing}})),
+        SHOP: ("text/html", (files(__package__) / "shop.html").read_text("utf-8")),
         **{path: ("text/html", html) for path, html in pages.items()},
     }
 

@@ -17,6 +17,9 @@ def test_the_demo_shows_named_tables_that_its_suggested_query_finds(listcrawl, t
     assert not (tmp_path / "corpus").exists()
     assert "Helena Marulho > Filmografia" in shown.stdout and "Sardinhas ao Luar" in shown.stdout
     assert {table["language"] for table in dataset.tables} == {"pt", "en"}
+    rows = {table["section"][-1]: table["rows"] for table in dataset.tables if table["section"]}
+    assert rows["Stage"][2] == ["2001", "Waiting for the Ferry", "Second Passenger"]
+    assert rows["Rainwear"][1] == ["Pilot's hat", "Mizzle Mills", "£18.00", None]
     assert dataset.reports[0]["rejections"].keys() >= {"menu", "citation"}
 
     query = "select year, title from filmografia"
