@@ -4,13 +4,12 @@
     python -m benchmarks.compare_segmenters --reuse    keep the baselines' figures from the last run
 
 `auto` is trained on the gold set, so its gold figures come from out-of-fold predictions, which
-`python -m training.segment.cross_validate` writes. That is run if they are missing.
+`make train` leaves in build/.
 """
 
 import argparse
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -27,7 +26,7 @@ OUT_OF_FOLD = BUILD / "out-of-fold-keep-all.jsonl"
 SAVED_BASELINES = BUILD / "baseline-figures.json"
 DOC, CHART = ROOT / "docs/baselines.md", ROOT / "docs/segmenters.svg"
 ALL_GOLD = "all gold"
-_OPTIONS = Options(keep_all=True, labeller="none")
+_OPTIONS = Options(keep_all=True, labeller="none", forms="list", group=False)
 _MARKED = re.compile(r"(?<=<!-- comparison -->\n).*?(?=<!-- /comparison -->)", re.DOTALL)
 
 
@@ -39,8 +38,8 @@ def measure_baselines() -> Results:
 
 
 def measure_auto(out_of_fold: Path) -> dict[str, Figures]:
-    if out_of_fold == OUT_OF_FOLD and not out_of_fold.exists():
-        subprocess.run([sys.executable, "-m", "training.segment.cross_validate"], cwd=ROOT, check=True)
+    if not out_of_fold.exists():
+        sys.exit(f"{out_of_fold} is missing: run make train first")
     with out_of_fold.open(encoding="utf-8") as lines:
         gold = score_records(read_gold(SHARED / "gold"), map(json.loads, lines))
     return _side_by_side(gold, _on_joined(("auto",), NO_LOOKUPS)["auto"])

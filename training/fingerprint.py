@@ -9,12 +9,16 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from listcrawl.core.filter.kinds import kind_features
+from listcrawl.core.filter.kinds import guess_kind, kind_features
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Mark, Row
-from listcrawl.core.models.vectors import vectors
+from listcrawl.core.models.vectors import Floats, vectors
+from listcrawl.core.segment.auto.boundaries import boundary_signals, find_boundaries
 from listcrawl.core.segment.auto.features import context_features, describe
-from listcrawl.core.segment.auto.network import attention_bias
+from listcrawl.core.segment.auto.network import Network, attention_bias
+from listcrawl.core.segment.auto.reading import read_list
+from listcrawl.core.segment.auto.splitting import split
+from listcrawl.core.segment.auto.verdict import list_signals, rightness_signals
 from listcrawl.core.text.tokens import tokenize
 
 PROBES = (
@@ -59,6 +63,18 @@ def network_fingerprint() -> str:
 def kinds_fingerprint() -> str:
     # A row's features come in the order of a set.
     return fingerprint(*(sorted(zip(*kind_features(probe), strict=True)) for probe in PROBES))
+
+
+def judge_fingerprint(network: Network, kind_weights: Floats) -> Floats:
+    """The judge's signals themselves, as they rest on the other models' sums and can be compared only roughly."""
+    found = []
+    for probe in PROBES:
+        reading = read_list(network, probe)
+        cut = split(probe, reading)
+        signals = list_signals(reading, cut, guess_kind(probe, kind_weights))
+        boundaries = signals.beside(boundary_signals(probe.rows, cut, find_boundaries(reading, cut)))
+        found += [boundaries.ravel(), rightness_signals(signals, [0.3, 0.8], 0.5)]
+    return np.concatenate(found)
 
 
 def _network_inputs(probe: CandidateList) -> Iterator[ArrayLike]:

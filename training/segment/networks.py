@@ -1,7 +1,8 @@
 """Trains the segmenter's network: one for each fold of the gold set, and one on everything for the release.
 
 A base network learns from the lists that share no page or site with the gold set. Each fold's network continues from
-it with the other four folds, so none has seen its own. The release continues from the mean of their weights.
+it with the other four folds, so none has seen its own. The release is the mean of a few runs on everything,
+which start from the mean of the folds' weights.
 """
 
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ from training.fingerprint import network_fingerprint
 from training.labels import LABELLED_ROWS
 from training.paths import FOLDS
 from training.segment.batches import Encoded, choose_vocabulary, encode
-from training.segment.courses import BASE, FOLD, RELEASE, Course
+from training.segment.courses import BASE, FOLD, RELEASE, RELEASE_RUNS, Course
 from training.segment.examples import load_examples
 from training.segment.fitting import Weights, fit
 from training.segment.model import Model
@@ -44,22 +45,26 @@ def _fold(fold: int) -> Weights:
 
 
 def _release() -> Weights:
-    folds = [_fold(fold) for fold in FOLDS]
-    mean = {name: torch.stack([weights[name] for weights in folds]).mean(0) for name in folds[0]}
-    return _continued("release", mean, None, BASE, FOLD, RELEASE)
+    start = _mean([_fold(fold) for fold in FOLDS])
+    return _mean([_continued(f"release-{run}", start, None, BASE, FOLD, RELEASE) for run in range(RELEASE_RUNS)])
+
+
+def _mean(runs: list[Weights]) -> Weights:
+    """It evens out the accidents of runs that began alike, and is no slower to use than one of them."""
+    return {name: torch.stack([weights[name] for weights in runs]).mean(0) for name in runs[0]}
 
 
 def _continued(name: str, start: Weights, fold: int | None, *courses: Course) -> Weights:
     """Each epoch has all lists near the gold set but the fold's, and a share of the rest. Its course is the last."""
-    share = courses[-1].share
+    course = courses[-1]
     near = Labelled([example for example in load_examples() if example.near_gold and example.fold != fold])
     far = Labelled([example for example in load_examples() if not example.near_gold])
 
     def draw(random: Random) -> list[Encoded]:
-        tables = (_tables(labelled, random, share * 0.6) for labelled in (near, far))
-        return _encoded(_lists(near, random), _lists(far, random, share), *tables)
+        tables = (_tables(labelled, random, course.tables / 2) for labelled in (near, far))
+        return _encoded(_lists(near, random), _lists(far, random, course.lists), *tables)
 
-    return fit(name, _key(*courses), _model(start), _vocabulary(), courses[-1], draw)
+    return fit(name, _key(*courses), _model(start), _vocabulary(), course, draw)
 
 
 def _lists(labelled: Labelled, random: Random, share: float = 1) -> list[Sample]:

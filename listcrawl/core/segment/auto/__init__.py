@@ -11,13 +11,17 @@ from listcrawl.core.model import KINDS, CandidateList, Cells, Kind
 from listcrawl.core.models import load_arrays
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.options import Options
+from listcrawl.core.segment.auto.boundaries import Boundary, boundary_signals, find_boundaries
+from listcrawl.core.segment.auto.joining import without_boundaries
 from listcrawl.core.segment.auto.network import Network
-from listcrawl.core.segment.auto.reading import read_list
-from listcrawl.core.segment.auto.splitting import split
-from listcrawl.core.segment.auto.verdict import Judge, probabilities, signals
+from listcrawl.core.segment.auto.reading import ListReading, read_list
+from listcrawl.core.segment.auto.splitting import Split, split
+from listcrawl.core.segment.auto.verdict import Judge, Signals, list_signals, probabilities
 from listcrawl.core.segment.protocol import Segmentation
 
-RECORD_THRESHOLD, MENU_THRESHOLD = 0.45, 0.2
+RECORD_THRESHOLD, MENU_THRESHOLD = 0.4, 0.2
+SAFE_BOUNDARY = 0.7
+"""A boundary that is less likely than this to be right is dropped, unless the user keeps all."""
 _CLEARLY_PLAIN = 0.05
 _RECORD, _CITATION, _MENU = map(KINDS.index, ("record", "citation", "menu"))
 
@@ -35,13 +39,27 @@ class Auto(NamedTuple):
         if not _is_worth_splitting(odds, candidate, options):
             return _one_column(_whole_rows(candidate), odds)
         cut = split(candidate, reading, corpus)
-        evidence = signals(reading, cut, guess)
-        odds = self.judge.kind_odds(evidence)
+        signals = list_signals(reading, cut, guess)
+        odds = self.judge.kind_odds(signals)
+        if len(cut.cells[0]) > 1 and not _may_have_fields(odds, candidate, _CLEARLY_PLAIN):
+            return _one_column(_whole_rows(candidate), odds)
+        least = 0 if options.keep_all else SAFE_BOUNDARY
+        chances, dropped = self._weighed(candidate, reading, cut, signals, least)
+        if dropped:
+            cut = without_boundaries(candidate.lines, reading, cut, dropped)
+            signals = list_signals(reading, cut, guess)
         if len(cut.cells[0]) == 1:
             return _one_column(cut.cells, odds)
-        if not _may_have_fields(odds, candidate, _CLEARLY_PLAIN):
-            return _one_column(_whole_rows(candidate), odds)
-        return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * self.judge.right_if_records(evidence))
+        right = self.judge.right_if_records(signals, chances, least)
+        return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * right)
+
+    def _weighed(
+        self, candidate: CandidateList, reading: ListReading, cut: Split, signals: Signals, least: float
+    ) -> tuple[list[float], list[Boundary]]:
+        """The probability of each boundary, and the boundaries that are less likely than `least`."""
+        boundaries = find_boundaries(reading, cut)
+        chances = self.judge.boundary_odds(signals, boundary_signals(candidate.rows, cut, boundaries))
+        return chances, [boundary for boundary, chance in zip(boundaries, chances, strict=True) if chance < least]
 
 
 def segment(candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
@@ -51,7 +69,8 @@ def segment(candidate: CandidateList, options: Options, corpus: Corpus | None) -
 @cache
 def released() -> Auto:
     """The segmenter that ships in the package."""
-    judge = Judge(**{name: array.astype(np.float32) for name, array in load_arrays("judge.npz").items()})
+    weights = load_arrays("judge.npz")
+    judge = Judge(*(weights[name].astype(np.float32) for name in Judge._fields))
     return Auto(Network(load_arrays("network.npz")), judge)
 
 

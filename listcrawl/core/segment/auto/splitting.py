@@ -38,6 +38,17 @@ def split(candidate: CandidateList, reading: ListReading, corpus: Corpus | None 
     return result
 
 
+def row_spans(line: str, tokens: list[Span], firsts: list[int], afters: list[int]) -> tuple[Span | None, ...]:
+    """A row's cells, from each one's first token and the one after its last."""
+    spans: list[Span | None] = []
+    taken = 0
+    for first, after in zip(firsts, afters, strict=True):
+        span = cell_span(line, tokens, first, after, taken) if first < after else None
+        taken = span[1] if span else taken
+        spans.append(span)
+    return tuple(spans)
+
+
 class _Splitter(NamedTuple):
     lines: list[str]
     reading: ListReading
@@ -49,7 +60,7 @@ class _Splitter(NamedTuple):
             bounds = np.array([self.draft.firsts, self.draft.afters]).reshape(2, *misfit.shape)
         else:
             bounds, misfit = self._by_template(checks_cells)
-        cells = tuple(map(self._spans, range(len(self.lines)), *bounds.tolist()))
+        cells = tuple(map(row_spans, self.lines, self.reading.tokens, *bounds.tolist()))
         kept = [k for k, column in enumerate(zip(*cells, strict=True)) if self._says_something(column)]
         if 0 < len(kept) < len(cells[0]):
             cells, bounds = tuple(tuple(row[k] for k in kept) for row in cells), bounds[:, :, kept]
@@ -85,12 +96,3 @@ class _Splitter(NamedTuple):
             return -STRAY_BRACKET_COST
         known = self.corpus is not None and self.corpus.cell_count(line[start:end])
         return KNOWN_CELL_BONUS * (after - first - 0.5) if known else 0.0
-
-    def _spans(self, row: int, firsts: list[int], afters: list[int]) -> tuple[Span | None, ...]:
-        spans: list[Span | None] = []
-        taken = 0
-        for first, after in zip(firsts, afters, strict=True):
-            span = cell_span(self.lines[row], self.reading.tokens[row], first, after, taken) if first < after else None
-            taken = span[1] if span else taken
-            spans.append(span)
-        return tuple(spans)

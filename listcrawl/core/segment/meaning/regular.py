@@ -29,7 +29,9 @@ _PRICE_WORDS = re.compile(
 )
 _AFTER_NAME = re.compile(r"[^,;:] ")
 _OF = re.compile(r"((?: \([^()]+\))?) (?:of |de |d['’]|di )?")
-_KITCHEN = frozenset({"cup", "tsp", "tbsp", "spoon", "pinch", "g", "kg", "ml", "l", "oz", "lb", "pound", "cl", "dl"})
+_KITCHEN = frozenset(
+    {"cup", "tsp", "tbsp", "spoon", "glass", "pinch", "g", "kg", "ml", "l", "oz", "lb", "pound", "cl", "dl"}
+)
 _STRANGE = re.compile(r"[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef¼-¾⅓-⅞⁄]|\d \d/\d")
 _BARE_SPACE = re.compile(r"[^\W\d] [^\W\d]")
 _RANGE = re.compile(
@@ -58,10 +60,13 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
     if is_sure and not is_strange and not all(map(_has_uncut_separator, rows, cells)):
         return None
     if is_strange and all(_SEPARATOR.search(row.text) or re.search(", |[가-힣] [가-힣]", row.text) for row in rows):
-        cells = tuple(map(_without_bare_cuts, rows, cells))
+        cut, cells = cells, tuple(map(_without_bare_cuts, rows, cells))
+        is_sure = is_sure and all(new.count(None) == old.count(None) for new, old in zip(cells, cut, strict=True))
     least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
     attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
-    attempts.append([[comma.span() for comma in re.finditer(", ", row.text)] for row in rows])
+    commas = [[comma.span() for comma in re.finditer(", ", row.text)] for row in rows]
+    # In a script that it hardly knows, commas outrank a network that is unsure or has cut at bare spaces.
+    attempts.insert(0 if is_strange and not is_sure and all(commas) else len(attempts), commas)
     attempts.append([[] for _ in rows])
     for more_gaps in attempts:
         if cuts := _cut_alike(rows, more_gaps):

@@ -19,6 +19,7 @@ _EDGE = " ,;:–—-、，"
 _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]|\b[IVX]+(?:er?)?\b")
 _TWO_VALUES = re.compile(r"[\d–-] \d(?!\d?[/⁄])|\d [A-Z][a-z]")
 _TWO_NUMBERS = re.compile(r"\d \d+(?![\d/⁄])")
+_OF = re.compile(r" (?:of |de |d['’]|di )(?=\w)")
 _GRID_WIDTH = 4
 
 
@@ -100,8 +101,11 @@ def _gather(text: str, cells: list[Span | None], value: Span) -> None:
     for k, (low, high) in touched.items():
         if k == holder:
             cells[k] = (min(low, start), max(high, end))
+        elif k < holder:
+            cells[k] = trimmed(text, low, start)
         else:
-            cells[k] = trimmed(text, low, start) if k < holder else trimmed(text, end, high)
+            of = _OF.match(text, end, high)
+            cells[k] = trimmed(text, of.end() if of else end, high)
 
 
 def trimmed(text: str, start: int, end: int) -> Span | None:
