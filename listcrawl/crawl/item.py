@@ -8,14 +8,17 @@ from typing import Any, Self
 
 from scrapy.http import Response
 
-from listcrawl.core.errors import UsageError
+from listcrawl.core.errors import PageRefusedError, UsageError
 from listcrawl.core.model import Extraction, Page, Table
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import Stage
 from listcrawl.dataset.records import json_line, table_record
+from listcrawl.net.codings import decode_body
 
 CUT_FLAG = "dataloss"
 """Scrapy's flag on a response that ended early."""
+CORRUPT_FLAG = "corrupt"
+"""Ours, on one whose compressed body is not valid."""
 
 
 def _as_json(tables: Iterable[Table]) -> list[dict[str, Any]]:
@@ -82,7 +85,7 @@ class PageItem:
 def page_of(response: Response, source: str = "") -> Page:
     """Where `source` is left empty, the pipelines put in the spider's name."""
     content_type = response.headers.get("Content-Type")
-    return Page(
+    page = Page(
         response.body,
         source,
         url=response.url,
@@ -90,3 +93,15 @@ def page_of(response: Response, source: str = "") -> Page:
         fetched_at=datetime.now(UTC),
         truncated=CUT_FLAG in response.flags,
     )
+    if CORRUPT_FLAG in response.flags:
+        return replace(page, body=b"", status="damaged", detail="the compressed body is corrupt")
+    return page
+
+
+def flag_faults(response: Response) -> None:
+    """Takes the reply as it was downloaded: Scrapy's own middleware unpacks a cut or corrupt one without a word."""
+    codings = b",".join(response.headers.getlist("Content-Encoding")).decode("latin-1")
+    try:
+        response.flags += [CUT_FLAG] * decode_body(response.body, {"content-encoding": codings}).cut
+    except PageRefusedError:
+        response.flags.append(CORRUPT_FLAG)

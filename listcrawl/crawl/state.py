@@ -17,6 +17,7 @@ from listcrawl.core.text.escape import for_terminal
 from listcrawl.core.text.plurals import counted
 from listcrawl.crawl.config import Config
 from listcrawl.crawl.failures import PassedOver
+from listcrawl.crawl.item import flag_faults
 from listcrawl.dataset.run import Run
 from listcrawl.dataset.runlog import Outcome, RunLog
 from listcrawl.net.hosts import Hosts
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 _ATTRIBUTE = "_listcrawl"
 WATCH_SECONDS = 0.1
 _NO_LIMIT = 1000
+_UNPACKING = "listcrawl.crawl.middlewares.Unpacking"
 
 Result = TypeVar("Result")
 
@@ -60,6 +62,8 @@ class Crawl:
         self._while_open = ExitStack()
         crawler.signals.connect(self._open, signals.spider_opened)
         crawler.signals.connect(self.close, signals.spider_closed)
+        if crawler.settings.getwithbase("DOWNLOADER_MIDDLEWARES").get(_UNPACKING) is None:
+            crawler.signals.connect(flag_faults, signals.response_downloaded)
 
     @classmethod
     def of(cls, crawler: Crawler) -> Self:

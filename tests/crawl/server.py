@@ -22,6 +22,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
     seconds: float = 0
     cut: str = ""
+    wrong_checksum: bool = False
 
 
 @dataclass
@@ -92,6 +93,7 @@ class Handler(BaseHTTPRequestHandler):
         if "gzip" in self.headers.get("Accept-Encoding", ""):
             body, headers["Content-Encoding"] = gzip.compress(body, 0 if reply.cut else 1), "gzip"
         body = body[:-24] if reply.cut == "gzip" else body
+        body = body[:-8] + bytes(4) + body[-4:] if reply.wrong_checksum else body
         self.send_response(reply.status)
         for name, value in {**headers, "Content-Length": len(body)}.items():
             self.send_header(name, value)

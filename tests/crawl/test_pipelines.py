@@ -10,7 +10,7 @@ from listcrawl.core.model import Page
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
 from tests.crawl.conftest import ROOT, trec
-from tests.crawl.server import FILMS, MENU
+from tests.crawl.server import FILMS, MENU, Reply
 
 PAGE = Page(
     f"{MENU}{FILMS}<h2>News</h2><ul><li>Alone – here</ul><h3>Paint</h3><ol><li>red<li>blue</ol>".encode(),
@@ -98,12 +98,17 @@ def test_a_page_that_trips_a_bug_costs_that_page_only(crawl, output, wiki):
 def test_the_manuals_spider_runs_in_a_project_of_its_own(site, output, tmp_path):
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/crawling.md").read_text("utf-8"), re.DOTALL)[1]
     site.routes["/films"] = MENU + FILMS
-    (tmp_path / "films.py").write_text(example.replace("https://example.org", site.url))
+    site.routes |= {"/cut": Reply(FILMS, cut="gzip"), "/corrupt": Reply(FILMS, wrong_checksum=True)}
+    urls = [f"{site.url}{path}" for path in site.routes]
+    (tmp_path / "films.py").write_text(example.replace('["https://example.org/films"]', repr(urls)))
     command = [sys.executable, "-m", "scrapy", "runspider", "films.py", "-s", "HTTPPROXY_ENABLED=0"]
     command += ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stderr
 
-    (table,) = output.tables
+    statuses = {page["url"].removeprefix(site.url): page["status"] for page in output.pages}
+    assert statuses == {"/films": "ok", "/cut": "truncated", "/corrupt": "damaged"}
+    cut, table = sorted(output.tables, key=lambda table: table["url"])
+    assert cut["lines"] == table["lines"][:2]
     assert (table["source"], table["rows"][2]) == ("films", ["2003", "Fog", "Eva Luz"])
     assert output.reports[0]["outcome"] == "finished"
     assert "'listcrawl/rejections/menu': 1" in said
