@@ -83,7 +83,8 @@ def test_the_same_cells_with_other_separators_are_a_duplicate(tmp_path, publish)
 
 
 def test_a_site_that_is_no_wiki_is_in_one_split(tmp_path, publish):
-    urls = [f"https://{prefix}shop{n}.test/{k}" for n in range(30) for k, prefix in enumerate(["", "www.", "m."])]
+    shapes = ["https://shop{}.test/", "https://www.shop{}.test/index.php/sale", "https://m.shop{}.test/zh/sale"]
+    urls = [shape.format(n) for n in range(30) for shape in shapes]
     store(tmp_path / "data", *(films(url, url=url, revision="aa") for url in urls))
     publish()
     sites = {(url.split("shop")[1].split(".")[0], split) for url, split in places(tmp_path / "corpus", "url")}
