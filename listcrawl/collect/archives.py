@@ -17,7 +17,7 @@ from listcrawl.dataset import MAX_LOST
 from listcrawl.dataset.records import PageEntry
 from listcrawl.dataset.run import Run, outcome_of
 from listcrawl.search import open_lookups
-from listcrawl.sources import file_size, find_files, is_url_list, require_pages
+from listcrawl.sources import file_size, find_files, folder_samples, is_url_list, require_pages
 
 OnProgress = Callable[[float | None, int, int], None]
 """Told the share of the input that is done (None if its size is unknown), the pages read and the tables stored."""
@@ -52,6 +52,7 @@ def collect(asked: Collection, on_progress: OnProgress = lambda *_: None) -> Run
         gaps = InputGaps()
         error: BaseException | None = None
         try:
+            run.follow_moves(folder_samples(files))
             pool = stack.enter_context(_pool(asked, lookups, run, client))
             _store_all(files, pool, run, gaps, stopping, on_progress)
             if gaps.failure:

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from html import unescape
+from typing import NamedTuple, Self
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from listcrawl.core.hashing import digest
@@ -18,6 +19,38 @@ _PAGE_NAME = re.compile(rb'"wgPageName":\s*("(?:[^"\\]|\\.){1,2000}")')
 _WIKI_MARKUP = re.compile(rb"mw-(?:content|parser-output|body)")
 # Chinese and Serbian wikis have a path for each script.
 _ARTICLE_PATH = re.compile(r"/(?:wiki|(?:[^/]+/)?index\.php|(?:zh|sr)(?:-[a-z]{2,4})?)/(.+)")
+
+
+class FolderMarks(NamedTuple):
+    """Hashes of an input folder's inode, which a move keeps and a copy does not, and of its real path."""
+
+    inode: str
+    path: str
+
+
+class FileMarks(NamedTuple):
+    """Hashes of a page that only its file identifies. With dots between them, they are its alias."""
+
+    copy: str
+    """Of its bytes and its path below the input."""
+    inode: str
+    """Of its bytes and its file's inode."""
+    folder_inode: str
+    folder_path: str
+    below: str
+    """Of its path below the input."""
+
+    @classmethod
+    def of(cls, alias: str | None) -> Self | None:
+        return cls(*alias.split(".")) if alias and "." in alias else None
+
+    @property
+    def alias(self) -> str:
+        return ".".join(self)
+
+    @property
+    def folder(self) -> FolderMarks:
+        return FolderMarks(self.folder_inode, self.folder_path)
 
 
 def wiki_of(url: str) -> str:
@@ -69,7 +102,7 @@ def title_id(url: str) -> str | None:
 
 
 def alias_of(page: Page, article: Article | None) -> str | None:
-    """What the page has in common with its other appearances: an article's title, or a file's name and bytes."""
+    """What the page has in common with its other appearances: an article's title, or a file's marks."""
     if article is None:
         return page.alias
     if not article.id.isdecimal():

@@ -81,4 +81,4 @@ def _age(capture: Capture) -> tuple[int, float]:
 
 def _are_rivals(new: Capture, current: Capture, same: Capture) -> bool:
     """Whether the input holds both states side by side, so that they would take turns at every run."""
-    return same.run_id == current.run_id or same.source == new.source != current.source
+    return same.run_id == current.run_id != new.run_id or same.source == new.source != current.source

@@ -3,13 +3,14 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
 import pyarrow as pa
 
 from listcrawl.core.hashing import digest
+from listcrawl.core.identity import FileMarks, FolderMarks
 from listcrawl.dataset.captures import Capture, Fate, fate_of
 from listcrawl.dataset.history import Standing, standings
 from listcrawl.dataset.known import Key, KnownPages, capture_keys, microseconds, wiki_revision
@@ -23,10 +24,15 @@ _CREATE = f"""
     PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000;
     CREATE TABLE captures ({_FIELDS}, is_current, is_noted)
 """
-_INDEX = """
+# An alias is one hash, or a file's marks: five hashes of 24 digits with dots between them.
+_NAME, _INODE, _PLACE = "substr(alias, 1, 24)", "substr(alias, 26, 24)", "substr(alias, 51)"
+_NAMED, _SAVED = "is_current AND alias NOTNULL", "is_current AND length(alias) > 24"
+_INDEX = f"""
     CREATE INDEX by_id ON captures (page_id, revision);
     CREATE INDEX by_key ON captures (key) WHERE is_current AND key != page_id;
-    CREATE INDEX by_alias ON captures (alias) WHERE is_current AND alias NOTNULL
+    CREATE INDEX by_name ON captures ({_NAME}) WHERE {_NAMED};
+    CREATE INDEX by_inode ON captures ({_INODE}) WHERE {_SAVED};
+    CREATE INDEX by_place ON captures ({_PLACE}) WHERE {_SAVED}
 """
 _NOTED = "key, alias, time, page_id, sequence"
 _APPLY_NOTE = "UPDATE captures SET key = ?, alias = ?, time = ?, is_noted = 1 WHERE page_id = ? AND sequence = ?"
@@ -41,6 +47,7 @@ class Catalog:
 
     def __init__(self, batches: Sequence[Batch], notes: Iterator[bytes], read_with: str) -> None:
         self.notes: list[bytes] = []
+        self._moved_from: dict[FolderMarks, FolderMarks] = {}
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(_CREATE)
         for batch, standing in zip(batches, standings(batches), strict=True):
@@ -57,6 +64,20 @@ class Catalog:
         current = self._by_key(key)
         state = current and current.is_whole and (current.revision, current.read_with.partition("+")[0])
         return state == (revision, self.known.read_with)
+
+    def follow_move(self, folder: FolderMarks, sample: Iterable[FileMarks]) -> None:
+        """Find out whether an input is a stored folder that has moved, so that its edited files are known too.
+
+        A new folder may get the inode of a deleted one, so half of the files that both have must be unchanged.
+        """
+        places = f"SELECT DISTINCT substr(alias, 76, 24) FROM captures WHERE {_SAVED} AND {_PLACE} BETWEEN ? AND ?"
+        paths = [path for (path,) in self._database.execute(places, (folder.inode, f"{folder.inode}~"))]
+        earlier = [folder._replace(path=path) for path in paths if path != folder.path]
+        files = list(sample) if earlier else []
+        for old in earlier:
+            stored = [(file.copy, found.alias or "") for file in files for found in self._at_place(old, file)]
+            if stored and 2 * sum(alias.startswith(copy) for copy, alias in stored) >= len(stored):
+                self._moved_from[folder] = old
 
     def enter(self, entry: PageEntry) -> tuple[Fate, Record]:
         """What becomes of the page, and its record of `pages` as that is to be stored if it is."""
@@ -92,12 +113,21 @@ class Catalog:
     def _find(self, new: Capture, entry: PageEntry) -> Capture | None:
         if found := self._by_key(new.key) or (self._by_key(entry.former_id) if entry.former_id else None):
             return found
-        for alias in chain([new.alias], entry.former_aliases()) if new.alias else ():
-            for namesake in reversed(self._select("alias = ? AND alias NOTNULL AND is_current", alias)):
+        if (marks := FileMarks.of(new.alias)) and (moved := self._moved(marks)):
+            return moved[-1]
+        for alias in chain([marks.copy if marks else new.alias], entry.former_aliases()) if new.alias else ():
+            for namesake in reversed(self._select(f"{_NAME} = ? AND {_NAMED}", alias)):
                 # A title can pass from one article to another.
                 if not (_has_article_id(namesake) and _has_article_id(new)):
                     return namesake
         return None
+
+    def _moved(self, file: FileMarks) -> list[Capture]:
+        old = self._moved_from.get(file.folder)
+        return self._select(f"{_INODE} = ? AND {_SAVED}", file.inode) or (self._at_place(old, file) if old else [])
+
+    def _at_place(self, folder: FolderMarks, file: FileMarks) -> list[Capture]:
+        return self._select(f"{_PLACE} = ? AND {_SAVED}", ".".join((*folder, file.below)))
 
     def _by_key(self, key: str) -> Capture | None:
         found = self._select("page_id = ?1 AND key = ?1 AND is_current", key)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from types import TracebackType
@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.hashing import digest
+from listcrawl.core.identity import FileMarks, FolderMarks
 from listcrawl.core.model import Extraction
 from listcrawl.core.options import Options
 from listcrawl.dataset import MAX_LOST
@@ -76,6 +77,12 @@ class Run:
             if revision is None or wiki_revision(revision):
                 return revision is not None and (page_id, revision) in self.known
             return self._catalog.has(page_id, revision)
+
+    def follow_moves(self, folders: Iterable[tuple[FolderMarks, Iterable[FileMarks]]]) -> None:
+        """Call it before any page is added, with each input folder and a sample of its files."""
+        with self._mutex, _indexing():
+            for folder, sample in folders:
+                self._catalog.follow_move(folder, sample)
 
     def add(self, page: Extraction | PageEntry) -> bool:
         """Store a page with its tables, or count it as skipped. True if it was new. Raises once writing has failed."""

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import NamedTuple, Self
 
-from listcrawl.core.identity import alias_of, article_of, identify
+from listcrawl.core.identity import FileMarks, alias_of, article_of, identify
 from listcrawl.core.model import Page
 
 # Readers use neither, so an index that lacks them is still of format 1.
@@ -25,7 +25,9 @@ class Ids(NamedTuple):
     @classmethod
     def of(cls, page: Page) -> Self:
         article = article_of(page)
-        return cls(identify(page)[0], page.former_id, alias_of(page, article), article is not None)
+        alias = alias_of(page, article)
+        marks = FileMarks.of(alias)
+        return cls(identify(page)[0], page.former_id, marks.copy if marks else alias, article is not None)
 
     def stored_in(self, index: sqlite3.Connection, fingerprint: str) -> str | None:
         """The id under which the index has the page."""

@@ -5,14 +5,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-
-from zlib_ng import zlib_ng
+from random import Random
 
 from listcrawl.core.errors import ListcrawlError, PageRefusedError
 from listcrawl.core.find.decode import is_binary
-from listcrawl.core.hashing import digest
-from listcrawl.core.identity import key_id
+from listcrawl.core.identity import FileMarks, FolderMarks, key_id
 from listcrawl.core.model import Page
 from listcrawl.sources.files import (
     FoundFile,
@@ -22,11 +21,11 @@ from listcrawl.sources.files import (
     is_s3,
     list_input,
     origin_of,
-    path_below_input,
     read_chunks,
 )
 from listcrawl.sources.formats import format_of
 from listcrawl.sources.html import HTML, read_html
+from listcrawl.sources.marks import file_marks, folder_marks, input_folder
 from listcrawl.sources.origin import Meter, Origin, is_skipped, storable
 from listcrawl.sources.sniff import HEAD_BYTES, other_kind
 from listcrawl.sources.source import Format
@@ -34,6 +33,7 @@ from listcrawl.sources.stream import Chunks, Stream
 from listcrawl.sources.url_list import URL_LIST
 
 MOST_WRAPPINGS = 5
+_SAMPLED_FILES, _SAMPLED_BYTES, _SAMPLED_PAGES = 100, 16 << 20, 4
 
 
 def find_files(inputs: Iterable[PathLike]) -> list[str]:
@@ -74,6 +74,22 @@ def is_url_list(path: str) -> bool:
         return False
     with closing(read_chunks(path)) as chunks:
         return format_of(Stream(chunks).peek(HEAD_BYTES)) is URL_LIST
+
+
+def folder_samples(files: Iterable[str]) -> Iterator[tuple[FolderMarks, Iterator[FileMarks]]]:
+    """Each local input folder, with some of its saved pages, which are read only as they are asked for."""
+    by_folder: dict[str, list[str]] = {}
+    for path in files:
+        if not (is_s3(path) or is_descriptor(path)):
+            by_folder.setdefault(input_folder(path), []).append(path)
+    return ((folder_marks(folder), _sample(paths)) for folder, paths in by_folder.items())
+
+
+def _sample(files: list[str]) -> Iterator[FileMarks]:
+    for path in Random(0).sample(files, min(len(files), _SAMPLED_FILES)):
+        if 0 < file_size(path) <= _SAMPLED_BYTES:
+            with closing(read_file(path)) as pages:
+                yield from filter(None, [FileMarks.of(page.alias) for page in islice(pages, _SAMPLED_PAGES)])
 
 
 def read_pages(inputs: Iterable[PathLike], *, skipped: bool = False, fetch: bool = False) -> Iterator[Page]:
@@ -154,13 +170,13 @@ def metered(chunks: Chunks, meter: Meter) -> Chunks:
 
 
 def _with_other_ids(page: Page, path: str, origin: Origin) -> Page:
-    """A page that only its file identifies is known again by its name and its bytes. Format 1 did not follow links."""
+    """A page that only its file identifies is known again by its marks. Format 1 did not follow links."""
     if not (origin.location and page.key and page.key.startswith(origin.key)):
         return page
     within = page.key.removeprefix(origin.key)
     return replace(
         page,
-        alias=digest("file", path_below_input(path), within, str(len(page.body)), str(zlib_ng.crc32(page.body))),
+        alias=file_marks(path, within, page.body).alias,
         former_id=None if path == origin.location else key_id(storable(path) + within),
     )
 

@@ -18,7 +18,7 @@ from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
 from listcrawl.dataset.folder import LocalFolder
 from listcrawl.dataset.run import Run
-from listcrawl.sources import find_files, read_file
+from listcrawl.sources import find_files, folder_samples, read_file
 
 QUICK = Options(segmenter="ccsp", labeller="none")
 
@@ -58,7 +58,8 @@ def store(output, *pages, **settings):
 def collect(output, *inputs, **settings):
     """What `listcrawl collect` does, in this process and with no learned model."""
     with start(output, QUICK, max_lost=1, **settings) as run:
-        for path in find_files(inputs):
+        run.follow_moves(folder_samples(files := find_files(inputs)))
+        for path in files:
             for one in read_file(path):
                 run.add(extract(one, QUICK, stored=run.known))
     return run

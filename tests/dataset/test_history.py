@@ -145,6 +145,47 @@ def test_a_folder_that_moves_is_the_same_pages_and_another_in_its_place_is_not(t
     assert collect(output, old, new).log.skipped == 2
 
 
+def save(folder, **tagged):
+    for name, tag in tagged.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / name / "index.html").write_bytes(films(tag))
+    return folder
+
+
+def test_files_that_move_within_the_input_are_the_same_pages(tmp_path):
+    output, site = tmp_path / "out", save(tmp_path / "all" / "site", a="A", b="B", twin="B")
+    collect(output, site)
+    (site / "a").rename(site / "z")
+    (site / "b/index.html").rename(site / "b/films.html")
+    assert collect(output, site).log.skipped == 3
+    assert collect(output, site.rename(site.with_name("old")).parent).log.skipped == 3
+    assert tags(output) == ["A", "B", "B"]
+
+
+def test_a_file_that_is_edited_as_its_folder_moves_replaces_itself(tmp_path):
+    output, site = tmp_path / "out", save(tmp_path / "site", a="A", b="B", c="C")
+    collect(output, site)
+    moved = save(site.rename(tmp_path / "moved"), a="X", d="D")
+    collect(output, moved)
+    assert (tags(output), tags(output, "history")) == (["B", "C", "D", "X"], ["A"])
+    assert collect(output, moved).log.skipped == 4
+
+
+def test_neither_a_copy_nor_another_site_with_its_inode_is_a_moved_folder(tmp_path):
+    output, site = tmp_path / "out", save(tmp_path / "site", a="A", b="B", c="C")
+    collect(output, site)
+    collect(output, save(site.rename(tmp_path / "other"), a="X", b="Y"))
+    collect(output, save(shutil.copytree(tmp_path / "other", tmp_path / "copy"), a="Z"))
+    assert tags(output) == ["A", "B", "C", "X", "Y", "Z"]
+
+
+def test_the_last_of_three_captures_in_one_second_counts(tmp_path):
+    (tmp_path / "in.warc").write_bytes(b"".join(capture("http://a.test/", films(tag), 1) for tag in "ABA"))
+    for _ in range(2):
+        collect(tmp_path / "out", tmp_path / "in.warc")
+        assert tags(tmp_path / "out") == ["A"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_article_is_one_page_by_id_and_by_title_but_two_ids_are_two(tmp_path, order):
     by_id, by_title = with_info(page("id 7", "70"), alias="title"), with_info(page("title", "69"), alias="title")

@@ -8,7 +8,7 @@ import pytest
 
 from listcrawl import ListcrawlError
 from listcrawl.core.hashing import digest
-from listcrawl.core.identity import identify
+from listcrawl.core.identity import FileMarks, identify
 from listcrawl.core.model import MAX_PAGE_BYTES
 from listcrawl.sources import file_size, find_files, is_skipped, random_walk, read_file, read_pages, walk
 from tests.sources.archives import ARC_HEADER, arc, dump_line, fill, html, outline, response, trec, warc, zipped
@@ -97,7 +97,8 @@ def test_a_moved_file_keeps_its_alias_and_an_edited_one_its_id(tmp_path, pack):
     (moved,) = read_pages([(tmp_path / "in").rename(tmp_path / "moved")])
     (other,) = read_pages([fill(tmp_path / "other/moved", {"a/page": pack(html(2))})])
     assert identify(first) == identify(edited)
-    assert first.alias != edited.alias == moved.alias != other.alias
+    copies = [FileMarks.of(page.alias).copy for page in (first, edited, moved, other)]
+    assert copies[0] != copies[1] == copies[2] != copies[3]
     assert other.source == moved.source
     assert identify(other) != identify(moved)
 

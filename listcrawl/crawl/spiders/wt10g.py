@@ -21,7 +21,7 @@ from listcrawl.crawl.item import PageItem
 from listcrawl.crawl.pipelines import FilterPipeline, LabelPipeline, SegmentPipeline
 from listcrawl.crawl.spiders.base import PageSpider, choice
 from listcrawl.net.background import in_background
-from listcrawl.sources import file_size, find_files, random_walk, read_file, require_pages
+from listcrawl.sources import file_size, find_files, folder_samples, random_walk, read_file, require_pages
 
 
 class Wt10gSpider(PageSpider):
@@ -48,6 +48,8 @@ class Wt10gSpider(PageSpider):
         crawl, stages = self.crawl, self._leading_stages()
         work = partial(extract, stages=stages, stored=crawl.run.known if crawl.run else ())
         try:
+            if crawl.run:
+                crawl.run.follow_moves(folder_samples(self._files))
             with (
                 suppress(PassedOver),
                 extraction_pool(crawl.config.options, crawl.lookups, crawl.config.workers, work) as pool,
