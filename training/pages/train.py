@@ -17,7 +17,7 @@ from scipy.special import expit
 
 from listcrawl.core.find import parse_page
 from listcrawl.core.group import group_lists
-from listcrawl.core.group.families import LIKELY, WEIGHTS_FILE, probability
+from listcrawl.core.group.families import WEIGHTS_FILE, is_likely, probability
 from listcrawl.core.group.signs import Proposal, signs
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import Extraction
@@ -75,7 +75,7 @@ def cross_validated(examples: list[Example]) -> Iterator[tuple[float, Example]]:
 
 
 def report(judged: list[tuple[float, Example]]) -> None:
-    joined = [one.join for likelihood, one in judged if likelihood >= LIKELY]
+    joined = [one.join for likelihood, one in judged if is_likely(likelihood, one.signs)]
     wanted = sum(one.join for _, one in judged)
     print(f"{len(judged)} families, out of fold: precision {np.mean(joined):.2f}, recall {sum(joined) / wanted:.2f}")
     for low, high in ((0, 0.2), (0.2, 0.5), (0.5, 0.8), (0.8, 1)):

@@ -14,8 +14,6 @@ from listcrawl.core.group.signs import Member, Proposal, labels_of, signs
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _UNLIKE_UNDER_TIMES, _UNLIKE, _UNLIKE_FOR_A_STRANGER = 2.4, 1.6, 0.8
 _LONGEST_LABEL = 30
-LIKELY = 0.4
-"""Under a half, since a wrong join loses no value, and a missed one loses the blocks of one row or of bare names."""
 _CERTAINTY_OF_TIMES, _CERTAINTY_OF_TWINS = 0.97, 0.55
 _DOUBTS = ("things", "repeated", "several a label", "long labels", "questions", "rows sentence", "deeper")
 _SEPARATED = (("dash", 0.6), ("key", 0.6), ("bracket", 0.4), ("comma", 0.25))
@@ -48,7 +46,7 @@ def family_among(members: Sequence[Member], above: Sequence[str], judge: Judge) 
     if len(labels_of(proposal.members)) < 2:
         return None
     certainty = _CERTAINTY_OF_TIMES if kind == TIME else judge(proposal)
-    return Family(proposal.members, kind, certainty) if certainty >= LIKELY else None
+    return Family(proposal.members, kind, certainty) if certainty else None
 
 
 def _of_single_rows(members: list[Member], kind: str | None) -> Family | None:
@@ -64,9 +62,15 @@ def _of_single_rows(members: list[Member], kind: str | None) -> Family | None:
 
 
 def released_judge(proposal: Proposal) -> float:
-    """The probability that the proposal is one table, by the weights that `training.pages.train` fits."""
+    """The probability that the proposal is one table, or 0 if that is too low. `training.pages.train` fits it."""
     values = signs(proposal)
-    return max(probability(values, _weights()), _CERTAINTY_OF_TWINS if _are_twins(proposal, values) else 0)
+    likelihood = max(probability(values, _weights()), _CERTAINTY_OF_TWINS if _are_twins(proposal, values) else 0)
+    return likelihood if is_likely(likelihood, values) else 0
+
+
+def is_likely(likelihood: float, values: dict[str, float]) -> bool:
+    """Rows that are much alike need under a half: joining them wrongly spoils no cell, and loses no value."""
+    return likelihood >= (0.4 if values["spread"] <= 0 else 0.5)
 
 
 def _are_twins(proposal: Proposal, values: dict[str, float]) -> bool:
