@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -36,7 +37,7 @@ _ASIDE_NAME = re.compile(
     r"|tag[-_]?cloud|comments|newsletter|modal|popup|(?:cart|menu)[-_]?drawer|(?:entry|post)[-_]meta|byline)(?:[-_][\w-]*)?"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_ANCESTRY_WORDS = 24
+_OWN_WORDS, _ANCESTRY_WORDS = 8, 24
 
 
 class Place(NamedTuple):
@@ -96,7 +97,8 @@ def _declared(
     """What the element says that it holds, and the words that describe it."""
     described = f"{classes or ''} {element_id or ''}"
     names = described.lower().split()
-    words = (f"<{tag}>", *dict.fromkeys(word.lower() for word in _WORD.findall(f"{described} {role or ''}")[:8]))
+    found = islice(_WORD.finditer(f"{described} {role or ''}"), _OWN_WORDS)
+    words = (f"<{tag}>", *dict.fromkeys([word[0].lower() for word in found]))
     # An unclosed `nav` or footer can swallow the whole page, so the content's own marks overrule it.
     if tag == "main" or role == "main" or not _CONTENT_NAMES.isdisjoint(names):
         return "content", words
@@ -104,6 +106,11 @@ def _declared(
         return "citation", words
     if tag in _MENU_TAGS or role in _MENU_ROLES or not _MENU_NAMES.isdisjoint(names):
         return "menu", words
-    if tag in _ASIDE_TAGS or role in _ASIDE_ROLES or any(map(_ASIDE_NAME.fullmatch, names)):
+    if tag in _ASIDE_TAGS or role in _ASIDE_ROLES or any(map(_names_aside, names)):
         return "aside", words
     return None, words
+
+
+@lru_cache(maxsize=8192)
+def _names_aside(name: str) -> bool:
+    return bool(_ASIDE_NAME.fullmatch(name))

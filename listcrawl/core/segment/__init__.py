@@ -22,13 +22,21 @@ def segment_lists(
     lists = [candidate for candidate in extraction.lists if candidate.rows]
     if not lists:
         return extraction
-    segment: Segmenter = segmenter or resolve_name(SEGMENTERS[options.segmenter])
     if options.segmenter == "auto":
-        segment = resolve_name("listcrawl.core.segment.meaning:keeping_meaning")(segment)
+        segment = _auto(lists, segmenter)
+    else:
+        segment = segmenter or resolve_name(SEGMENTERS[options.segmenter])
     splits = (split_list(one, segment, options, lookups.corpus) for one in lists)
     tables = (_table(extraction.page, one, split, options.segmenter) for one, split in zip(lists, splits, strict=True))
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)
     return replace(extraction, lists=empty, tables=(*extraction.tables, *tables))
+
+
+def _auto(lists: list[CandidateList], stand_in: Segmenter | None) -> Segmenter:
+    from listcrawl.core.segment.auto import released
+    from listcrawl.core.segment.meaning import keeping_meaning
+
+    return keeping_meaning(stand_in or released().prepared_for([to_segment(one) for one in lists if not one.fields]))
 
 
 def split_list(candidate: CandidateList, segment: Segmenter, options: Options, corpus: Corpus | None) -> Segmentation:

@@ -1,5 +1,6 @@
 """The default segmenter. A network tags the tokens, one template is fitted to the list, and the result is judged."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,10 +15,10 @@ from listcrawl.core.options import Options
 from listcrawl.core.segment.auto.boundaries import Boundary, boundary_signals, find_boundaries
 from listcrawl.core.segment.auto.joining import without_boundaries
 from listcrawl.core.segment.auto.network import Network
-from listcrawl.core.segment.auto.reading import ListReading, read_list
+from listcrawl.core.segment.auto.reading import ListReading, read_list, read_together
 from listcrawl.core.segment.auto.splitting import Split, split
 from listcrawl.core.segment.auto.verdict import Judge, Signals, list_signals, probabilities
-from listcrawl.core.segment.protocol import Segmentation
+from listcrawl.core.segment.protocol import Segmentation, Segmenter
 
 RECORD_THRESHOLD, MENU_THRESHOLD = 0.4, 0.2
 SAFE_BOUNDARY = 0.7
@@ -34,7 +35,17 @@ class Auto(NamedTuple):
     kind_weights: Floats | None = None
 
     def segment(self, candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
-        reading, guess = read_list(self.network, candidate), guess_kind(candidate, self.kind_weights)
+        return self._segment(candidate, read_list(self.network, candidate), options, corpus)
+
+    def prepared_for(self, candidates: Sequence[CandidateList]) -> Segmenter:
+        """A segmenter for these lists of one page. The network reads them at once, which is quicker."""
+        readings = dict(zip([one.index for one in candidates], read_together(self.network, candidates), strict=True))
+        return lambda candidate, options, corpus: self._segment(candidate, readings[candidate.index], options, corpus)
+
+    def _segment(
+        self, candidate: CandidateList, reading: ListReading, options: Options, corpus: Corpus | None
+    ) -> Segmentation:
+        guess = guess_kind(candidate, self.kind_weights)
         odds = probabilities((reading.kinds + guess) / 2)
         if not _is_worth_splitting(odds, candidate, options):
             return _one_column(_whole_rows(candidate), odds)

@@ -4,6 +4,7 @@ how often the other rows show the same."""
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,17 @@ _WORDS = re.compile(r"[^\W\d_]+")
 _KEY_SPACE = 2039
 # The largest value of each count that `describe` lists. Each count has a range of 64 features to itself.
 _LIMITS = np.array([30, 30, 63, 5, 5, 4, 8, 8, 24, 10, 10, 5, 63, 63, 63, 3, 9, 12, *[8] * 9])[:, None]
+_MOST_ROWS = 16
+# By a window's number of rows, and the number of them that have a key.
+_SHARES = np.array(
+    [
+        [
+            0 if having < 2 else 8 if having >= rows else -(-(having - 1) * 7 // (rows - 1))
+            for having in range(_MOST_ROWS + 1)
+        ]
+        for rows in range(_MOST_ROWS + 1)
+    ]
+)
 _OFFSETS = 64 * np.arange(1, len(_LIMITS) + 1)[:, None]
 
 
@@ -37,40 +49,71 @@ class Window(NamedTuple):
     """How far into its row each token is, from 0 to 1."""
 
 
+Part = tuple[Sequence[Row], Sequence[list[Span]]]
+"""At most 16 neighbouring rows, and the tokens of each."""
+
+
 def describe(rows: Sequence[Row], tokens: Sequence[list[Span]]) -> Window:
     """The window over at most 16 rows."""
+    return describe_all([(rows, tokens)])[0]
+
+
+def describe_all(parts: Sequence[Part]) -> list[Window]:
+    """The window over each part. They are worked out end to end, as a NumPy call costs more than its arithmetic."""
+    rows, tokens = (list(chain.from_iterable(each)) for each in zip(*parts, strict=True))
     words, gaps = _words_and_gaps(rows, tokens)
     markup = _markup(rows, tokens)
-    sizes = [len(spans) + 1 for spans in tokens]
-    lengths = np.array(sizes)
-    row_of = np.arange(len(rows)).repeat(lengths)
-    index = np.arange(len(row_of))
-    last = (lengths.cumsum() - 1)[row_of]
-    first = last + 1 - lengths[row_of]
+    place = _places([[len(spans) + 1 for spans in part[1]] for part in parts])
+    first, last, index = place.first, place.last, np.arange(len(place.row))
     position, left = index - first, last - index
 
     running = gaps[7:].cumsum(axis=1)
     depth, quotes, strong, signs = running - (running - gaps[7:])[:, first]
     # A run is the words from one sign to the next.
     (run_starts,), run = gaps[10].nonzero(), running[3] - 1
-    behind, ahead = run_starts[run], run_starts[np.minimum(run + 1, len(run_starts) - 1)]
+    behind, ahead = run_starts[run], np.minimum(run_starts.take(run + 1, mode="clip"), place.end - 1)
     lower = words[6].cumsum() - words[6]
 
     kind = gaps[6] * 256 + (markup[1] & 7) * 8 + (markup[2] & 7) + markup[3] * 64
-    nth, later = _occurrences(kind * 16 + row_of)
+    nth, later = _occurrences(kind * len(index) + first)
     keys = _keys(words[0], words[1], kind, nth, position, left)
     counts = [
         *(position, left, words[5], np.minimum(np.maximum(depth, 0), 2) * 2 + quotes % 2, nth, later),
         *(signs - 1, signs[last] - signs, np.minimum(strong, 4) * 5 + np.minimum(strong[last] - strong, 4)),
-        *(index - behind, ahead - index, lower[ahead] - lower[index], *markup),
-        *(row_of * 0 + len(rows), np.maximum(lengths - (sorted(sizes)[len(rows) // 2] - 6), 0)[row_of]),
-        *_agreement(keys, row_of, len(rows)),
+        *(index - behind, ahead - index, lower[ahead] - lower[index], *markup, place.rows, place.length),
+        *_agreement(keys, place),
     ]
     around = [gaps[4, behind], gaps[5, ahead]]
     features = np.concatenate(
         [words[:4], gaps[:4], around, np.minimum(np.concatenate(counts).reshape(len(counts), -1), _LIMITS) + _OFFSETS]
     )
-    return Window(features, words[4], row_of, keys[:4], (position / (last - first)).astype(np.float32))
+    progress = (position / (last - first)).astype(np.float32)
+    edges = pairwise(accumulate((sum(map(len, spans)) + len(spans) for _, spans in parts), initial=0))
+    return [Window(features[:, a:b], words[4, a:b], place.row[a:b], keys[:4, a:b], progress[a:b]) for a, b in edges]
+
+
+class _Places(NamedTuple):
+    """For each token: its window, that window's number of rows and its end; then its row there, the row's first and
+    last token, and its length against the window's usual."""
+
+    window: Ints
+    rows: Ints
+    end: Ints
+    row: Ints
+    first: Ints
+    last: Ints
+    length: Ints
+
+
+def _places(windows: list[list[int]]) -> _Places:
+    """From the lengths of each window's rows."""
+    of_rows, first = [], 0
+    for window, lengths in enumerate(windows):
+        end, short = first + sum(lengths), sorted(lengths)[len(lengths) // 2] - 6
+        for row, length in enumerate(lengths):
+            of_rows.append((window, len(lengths), end, row, first, first + length - 1, max(length - short, 0)))
+            first += length
+    return _Places(*np.array(of_rows).T.repeat(list(chain.from_iterable(windows)), axis=1))
 
 
 def context_features(candidate: CandidateList) -> list[int]:
@@ -148,12 +191,10 @@ def _keys(word: Ints, shape: Ints, gap: Ints, nth: Ints, position: Ints, left: I
     )
 
 
-def _agreement(keys: Ints, row_of: Ints, row_count: int) -> Ints:
+def _agreement(keys: Ints, place: _Places) -> Ints:
     """For each key and token, the share of the other rows that have that key: 0 for none, up to 8 for all."""
-    slots = keys % _KEY_SPACE + _KEY_SPACE * np.arange(len(keys))[:, None]
-    seen = np.zeros(_KEY_SPACE * len(keys), np.int32)
-    np.bitwise_or.at(seen, slots.ravel(), (1 << row_of.astype(np.int32))[None].repeat(len(keys), axis=0).ravel())
-    others = row_count - 1
-    shares = [0, 0, *(8 if k == others else -(-k * 7 // others) for k in range(1, row_count))]
-    agreement: Ints = np.array(shares, np.int64).take(np.bitwise_count(seen[slots]))
+    slots = keys % _KEY_SPACE + _KEY_SPACE * (np.arange(len(keys))[:, None] + len(keys) * place.window)
+    seen = np.zeros(_KEY_SPACE * len(keys) * (place.window[-1] + 1), np.uint16)
+    np.bitwise_or.at(seen, slots.ravel(), (1 << place.row).astype(np.uint16)[None].repeat(len(keys), axis=0).ravel())
+    agreement: Ints = _SHARES.take(np.bitwise_count(seen.take(slots)) + place.rows * _SHARES.shape[1])
     return agreement
