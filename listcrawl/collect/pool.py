@@ -14,7 +14,7 @@ from listcrawl.core.errors import UsageError
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page
 from listcrawl.core.options import Options
-from listcrawl.core.pipeline import extract
+from listcrawl.core.pipeline import steps
 from listcrawl.net.addresses import is_wikimedia
 
 PAGE_TIMEOUT = 60.0
@@ -97,7 +97,7 @@ class LocalPool(Pool[Result]):
 
 
 def extraction_pool(
-    options: Options, lookups: Lookups = NO_LOOKUPS, workers: int | None = None, stages: Stages = extract
+    options: Options, lookups: Lookups = NO_LOOKUPS, workers: int | None = None, stages: Stages = steps
 ) -> LocalPool[Extraction]:
     """A pool whose `map` gives each page's Extraction, with status `timeout` or `crashed` where it came to that."""
     return LocalPool(

@@ -12,7 +12,7 @@ from listcrawl.core.pipeline import extract, steps
 from listcrawl.dataset.known import KnownPages
 from listcrawl.dataset.records import PageEntry
 
-Stages = Callable[[Page, Options, Lookups], Extraction]
+Stages = Callable[[Page, Options, Lookups], Iterator[Extraction]]
 
 _WARM_UP = Page(b"<ul><li>1994 - Salt Roads (A. Reis)<li>1997 - Low Tide (B. Melo)</ul>", "warm-up")
 
@@ -23,13 +23,13 @@ class Extracting:
 
     options: Options
     lookups: Lookups = NO_LOOKUPS
-    stages: Stages = extract
+    stages: Stages = steps
 
     def prepare(self) -> None:
         _warm_up(self.options)
 
     def read(self, page: Page) -> Iterator[Extraction]:
-        yield self.stages(page, self.options, self.lookups)
+        return self.stages(page, self.options, self.lookups)
 
     def refuse(self, page: Page, status: Status, detail: str) -> Extraction:
         return refused(page, status, detail)

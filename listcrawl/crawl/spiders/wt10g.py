@@ -15,7 +15,7 @@ from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.identity import identify
 from listcrawl.core.model import Extraction, Page
 from listcrawl.core.options import convert
-from listcrawl.core.pipeline import Stage, extract
+from listcrawl.core.pipeline import Stage, steps
 from listcrawl.crawl.failures import PassedOver
 from listcrawl.crawl.item import PageItem
 from listcrawl.crawl.pipelines import FilterPipeline, LabelPipeline, SegmentPipeline
@@ -46,7 +46,7 @@ class Wt10gSpider(PageSpider):
 
     async def _items(self, response: Response) -> AsyncIterator[PageItem]:
         crawl, stages = self.crawl, self._leading_stages()
-        work = partial(extract, stages=stages, stored=crawl.run.known if crawl.run else ())
+        work = partial(steps, stages=stages, stored=crawl.run.known if crawl.run else ())
         try:
             if crawl.run:
                 crawl.run.follow_moves(folder_samples(self._files))
