@@ -132,13 +132,13 @@ class AmongCards:
             part = slice(rows[0], rows[-1] + 1)
             items = block.items[part]
             last = block.last if part.stop == len(block.items) else items[-1]
-            piece = Block(items[0], last, items, partial(self._read_part, block, part))
+            piece = Block(items[0], last, items, partial(_part_of, self._read(block), part))
             number = next(numbers) if part.start else one.number
             yield one._replace(number=number, block=piece, place=place_of(piece, self._layout))
 
-    def _read_part(self, block: Block, part: slice) -> Reading:
-        whole = self._read(block)
-        return whole._replace(rows=whole.rows[part], fields=whole.fields[part])
+
+def _part_of(whole: Reading, part: slice) -> Reading:
+    return whole._replace(rows=whole.rows[part], fields=whole.fields[part])
 
 
 def _is_loose(cards: Block) -> bool:

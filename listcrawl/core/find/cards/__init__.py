@@ -60,7 +60,11 @@ def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = 
         return bool(layout.places.of(one.group.cards[0].node.parent).furniture) or _has_records(reads[one.group]())
 
     likely = [one for one in groups if one.group in reads]
-    for one in _best(likely, is_table) if least else likely:
+    chosen = _best(likely, is_table) if least else likely
+    # Groups that interleave point at each other, which would keep the page's tree until the next collection.
+    for one in groups:
+        one.group.inside, one.group.around = None, []
+    for one in chosen:
         elements = one.elements
         yield Block(elements[0], _last_element(one.group.cards[-1]), elements, reads[one.group])
 

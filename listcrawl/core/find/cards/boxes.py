@@ -11,7 +11,8 @@ from zlib import crc32
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.text.images import image_value
-from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, Attributes, is_unseen
+from listcrawl.core.text.roles import role_of
+from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, Attributes
 
 TEXT, BREAK, RUN = "-text", "br", "-run"
 PROSE = 40
@@ -154,7 +155,7 @@ class Outline:
                 if rating:
                     self._say(rating)
                     kid.end = self._at
-                elif not is_unseen(node, tag, attributes) or _is_folded(markup, kids):
+                elif role_of(node, tag, attributes) != "unseen" or _is_folded(markup, kids):
                     self._fill(kid, first, depth + 1)
                 if kid.end == start:
                     box.images += kid.images

@@ -6,8 +6,8 @@ rows that seem to play the same part. That is how one row's clear separator sett
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain, pairwise
 from functools import cache
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
