@@ -27,6 +27,7 @@ train: $(VENV)/.has-train
 	$(BIN)/python -m training.cards.train
 	$(BIN)/python -m training.pages.train
 	$(BIN)/python -m training.naming.train
+	$(BIN)/python -m training.examples.train
 	$(BIN)/python -m training.cross_validate
 
 $(BIN)/pip:

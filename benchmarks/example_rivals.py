@@ -1,7 +1,8 @@
 """Runs autoscraper or mlscraper on one page, for `examples.py`: JSON with `html` and `example` in, rows out.
 
 It imports nothing of listcrawl, so that the two can live in an environment of their own:
-pip install autoscraper==1.1.14 mlscraper==1.0.0rc3
+pip install autoscraper==1.1.14 mlscraper==1.0.0rc3 beautifulsoup4==4.12.3
+(With a later Beautiful Soup, autoscraper finds nothing.)
 """
 
 import json
@@ -30,13 +31,16 @@ def autoscraper(html: str, example: list[str]) -> list[list[str | None]]:
 
 
 def mlscraper(html: str, example: list[str]) -> list[list[str | None]]:
+    """It learns a list only from all its rows, so it learns one record, whose selectors are used throughout."""
     from mlscraper.html import Page
     from mlscraper.samples import Sample, TrainingSet
     from mlscraper.training import train_scraper
 
     page, samples = Page(html), TrainingSet()
-    samples.add_sample(Sample(page, [{f"c{k}": cell for k, cell in enumerate(example)}]))
-    return [list(row.values()) for row in train_scraper(samples).get(page)]
+    samples.add_sample(Sample(page, {f"c{k}": cell for k, cell in enumerate(example)}))
+    fields = train_scraper(samples).scraper_per_key.values()
+    columns = [[field.extractor.extract(node) for node in field.selector.select_all(page)] for field in fields]
+    return [list(row) for row in zip_longest(*columns)]
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ _ROUNDS = 3
 
 
 def gold(arguments: argparse.Namespace) -> None:
-    """The figure is `tables` of the gold set's own scorer, less its demand that no column be empty."""
+    """A list is right if its table has each labelled row, with every cell as the gold set's scorer accepts it."""
     followers = {k: Follower(Network(dict(np.load(fold_file("network", k))))) for k in arguments.folds}
     by_page: dict[str, list[Label]] = defaultdict(list)
     for label in _labels("gold", arguments.folds):
@@ -62,17 +62,18 @@ def _examples_needed(sheet: Sheet, label: Label, follower: Follower, errors: boo
     given = [max(wanted, key=lambda cells: sum(map(bool, cells)))]
     for count in range(1, _ROUNDS + 1):
         try:
-            tables = Lesson(sheet, checked_examples(given), follower).extraction.tables
+            (table,) = Lesson(sheet, checked_examples(given), follower).extraction.tables
         except ListcrawlError as error:
             print(*[label["page"], error] * errors, end="\n" * errors)
             return 0
-        _, rows = score.find_table(label, [{"lines": table.lines, "rows": table.rows} for table in tables])
         accepted = map(score.accepted_cells, label["lines"], label["spans"])
-        wrong = [k for k, keys in enumerate(accepted) if not _is_right(rows[k], keys, score.cell_key)]
+        wrong = [
+            k for k, keys in enumerate(accepted) if not any(_is_right(row, keys, score.cell_key) for row in table.rows)
+        ]
         if not wrong:
             return count
         given.append(wanted[wrong[0]])
-    print(*[label["page"], wanted[wrong[0]], rows[wrong[0]]] * errors, end="\n" * errors)
+    print(*[label["page"], wanted[wrong[0]]] * errors, end="\n" * errors)
     return 0
 
 

@@ -36,7 +36,7 @@ def measure(site: Site, seed: int, errors: bool = False) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(101, 106), help="a recipe for each, on each site")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(301, 306), help="a recipe for each, on each site")
     parser.add_argument("--errors", action="store_true")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")

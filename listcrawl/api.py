@@ -59,6 +59,8 @@ def read_lists(
     with one_blas_thread():
         plain = (extract(page, chosen, lookups) for page in pages)
         tables = _tables(follow_examples(pages, given, chosen, lookups) if given else plain)
+    if chosen.select and not (tables or tables.rejected):
+        tables.rejected.append(Rejection(0, "no_match", (), f"no rows are in {chosen.select}"))
     return tables if section is None else _under(section, tables)
 
 

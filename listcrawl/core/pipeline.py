@@ -85,7 +85,9 @@ def learn_recipe(
 
     _, lesson = first_lesson(iter(pages), examples, options)
     extraction = lesson.with_names(label_tables(lesson.extraction, options, lookups))
-    return lesson.recipe(extraction.tables[0].columns), extraction
+    recipe = lesson.recipe(extraction.tables[0].columns)
+    lesson.check(recipe)
+    return recipe, extraction
 
 
 def follow_examples(

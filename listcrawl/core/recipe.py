@@ -6,6 +6,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -187,18 +188,17 @@ def _part(record: dict[str, Any], width: int) -> Part:
     cells, offsets = (_get(record, name, list, [None] * width) for name in ("cells", "offsets"))
     if not len(cells) == len(offsets) == width:
         raise ValueError(f"the cells and offsets of {text[:60]!r} must be {width} each, one for each column")
-    spans: list[Span | None] = []
-    for cell, offset in zip(cells, offsets, strict=True):
-        taken = max((span[1] for span in spans if span), default=0)
-        spans.append(None if cell is None else _span(text, cell, offset, taken))
+    spans = [None if cell is None else _span(text, cell, offset) for cell, offset in zip(cells, offsets, strict=True)]
+    if any(left[1] > right[0] for left, right in pairwise(sorted(filter(None, spans)))):
+        raise ValueError(f"two cells overlap in {text[:60]!r}")
     marks = tuple(_mark(mark, len(text)) for mark in _get(record, "marks", list, []))
     return Part(_get(record, "place", str), Row(text, marks), tuple(spans), _get(record, "joiner", str, None))
 
 
-def _span(text: str, cell: Any, offset: Any, taken: int) -> Span:
+def _span(text: str, cell: Any, offset: Any) -> Span:
     """The offset only chooses among several places, so that a cell can be edited without it."""
-    if not isinstance(cell, str) or not cell.strip() or (first := text.find(cell, taken)) < 0:
-        raise ValueError(f"the cell {cell!r} is not in its place in {text[:60]!r}")
+    if not isinstance(cell, str) or not cell.strip() or (first := text.find(cell)) < 0:
+        raise ValueError(f"the cell {cell!r} is not in {text[:60]!r}")
     start = offset if isinstance(offset, int) and offset > first and text.startswith(cell, offset) else first
     return start, start + len(cell)
 

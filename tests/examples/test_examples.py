@@ -140,6 +140,13 @@ def test_examples_may_be_numbers_mappings_or_a_frame():
         assert table.to_pandas().iloc[2].to_dict() == {"year": 2003, "film": "Salt Road"}
 
 
+def test_columns_may_be_wanted_in_another_order():
+    recipe = Recipe.from_json(learn(FILMS, examples=[["Ana Reis", "Quiet Harbour", "1994"]]).to_json())
+    (table,) = read_lists(FILMS, recipe=recipe)
+    assert table.rows[1:3] == [["Rui Costa", "Paper Moons: The Return", "1998"], [None, "Salt Road", "2003"]]
+    assert table.lines[2] == "Salt Road 2003"
+
+
 def test_a_column_that_no_example_fills_is_still_a_column():
     assert rows_of(FILMS, ["2003", "Salt Road", None])[0] == ["1994", "Quiet Harbour", "Ana Reis"]
     assert rows_of(SHOP, ["Oak stool", None, "$40.00"])[2] == ["Pine shelf", None, "$19.50"]
@@ -176,7 +183,7 @@ def test_other_pages_of_a_folder_are_read_by_the_same_examples(tmp_path):
             r"nearest row is '1994 – Quiet Harbour \(Ana Reis\)', which lacks 'Quiet Harbor'",
         ),
         ({"examples": [["Oak stol", "$40.00"]]}, "nearest row is 'Oak stool"),
-        ({"examples": [["Quiet Harbour", "1994"]]}, "in the order of its row"),
+        ({"examples": [["Quiet Harbour", "1994"], ["2003", "Salt Road"]]}, "column 1 comes before column 2 in one row"),
         (
             {"examples": [["1994", "Quiet Harbour"], ["1994", "Quiet"]]},
             "contradict each other: they cut the row .* in two ways",
@@ -201,6 +208,24 @@ def test_other_pages_of_a_folder_are_read_by_the_same_examples(tmp_path):
 def test_bad_examples_get_errors_that_say_how(arguments, said):
     with pytest.raises(ListcrawlError, match=said):
         read_lists(FILMS + AWARDS + SHOP, **arguments)
+
+
+def test_an_example_in_preformatted_text_is_not_a_table_of_one_row():
+    with pytest.raises(ListcrawlError, match="is in a <pre> element"):
+        read_lists("<pre>Ana  31\nRui  44</pre>", examples=[["Ana", "31"]])
+
+
+def test_a_time_of_day_is_no_duration_unless_its_name_says_so():
+    html, example = ul("Fog – 07:15", "Salt – 09:41"), [["Fog", "07:15"]]
+    types = [
+        read_lists(html, examples=example, columns=["a", name])[0].columns[1].type for name in ("departs", "length")
+    ]
+    assert types == ["string", "duration"]
+
+
+def test_a_cell_may_reach_from_a_rows_lead_into_its_text():
+    html = "<dl><dt>Fog<dd>a film, 1994<dt>Salt<dd>a play, 1998<dt>Tide<dd>a song, 2001</dl>"
+    assert rows_of(html, ["Fog a film", "1994"])[2] == ["Tide a song", "2001"]
 
 
 _WORDS = st.sampled_from(["Ana", "1994", "de", "3:55", "$4", "O'Neil", "東京", "Ünal", "A.", "x²", "★", "–"])

@@ -72,6 +72,22 @@ def test_a_heading_is_a_cell_also_where_it_has_no_siblings():
     assert table.rows == [["2011", "Night Ferry", "Mei Tanaka"]]
 
 
+def test_a_headings_number_counts_only_where_it_tells_two_tables_apart():
+    def page(*years):
+        return "<title>Ana</title>" + "".join(f"<h2>Cast of {y}</h2>{ul(f'Fog – {y}', f'Salt – {y}')}" for y in years)
+
+    def read(learned_on, other):
+        recipe = learn(page(*learned_on), examples=[["Fog", "1991"]], group=False)
+        return [row[1] for table in read_lists(page(*other), recipe=recipe) for row in table.rows]
+
+    assert read([1991], [2005]) == ["2005", "2005"]
+    assert read([1990, 1991], [1991, 1990, 1992]) == ["1991", "1991"]
+
+
+def test_a_table_that_grouping_only_guessed_to_go_on_is_not_learned_with_its_neighbour():
+    assert measure(SITES["mayors"], seed=106)["exact"] == 10
+
+
 def test_of_two_lists_that_nothing_tells_apart_the_same_one_is_taken():
     def page(*years):
         return "<hr>Some words between the two of them.".join(
@@ -94,7 +110,7 @@ def test_of_two_lists_that_nothing_tells_apart_the_same_one_is_taken():
         ('"form": "list"', '"form": "list", "match": "("', "match must be a regular expression"),
         ('"name": "film"', '"name": "year"', "two columns have one name"),
         ('"name": "film"', '"name": 7', "name must be text"),
-        ('["1994",', '["1066",', "the cell '1066' is not in its place"),
+        ('["1994",', '["1066",', "the cell '1066' is not in"),
         ('["1994",', "[", "must be 3 each"),
         ('"italic", 7', '"italic", 700', "a mark must be"),
     ],

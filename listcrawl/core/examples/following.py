@@ -21,6 +21,8 @@ from listcrawl.core.vocabulary.names import introduced_by
 
 SURE = 10.0
 """The log odds of a row that is an example itself."""
+# The scorer has learned from rows of up to 40 tokens, and its doubt grows with every word of prose.
+_ODDS_PER_CHARACTER = 0.01
 _BLOCK_CELLS = 120_000
 _MOST_COMPARED = 12
 _WORD = re.compile(r"\w+")
@@ -53,7 +55,8 @@ class Follower(NamedTuple):
         rows = (*(row for row in examples if row.text not in texts), *candidate.rows)
         reading = read_list(self.network or auto.released().network, replace(candidate, rows=rows))
         cuts = _cut(tokens_of(rows, reading), known, self.weights or released())
-        cuts = cuts[len(rows) - len(candidate.rows) :]
+        pairs = zip(candidate.lines, cuts[len(rows) - len(candidate.rows) :], strict=True)
+        cuts = [cut._replace(odds=cut.odds + len(line) * _ODDS_PER_CHARACTER) for line, cut in pairs]
         if all(cells == ((0, len(text)),) for text, cells in known.items()):
             return [Cut(((0, len(line)),), cut.odds) for line, cut in zip(candidate.lines, cuts, strict=True)]
         return cuts
@@ -87,7 +90,8 @@ def _decoded(template: Template, rows: list[Tokens], weights: Weights) -> tuple[
     odds = [0.0] * len(rows)
     for block in _blocks([len(one.spans) for one in rows], template.width):
         described = describe([rows[k] for k in block])
-        cuts = best_cuts(scores(weights, template.inputs(described)), described.counts)
+        scored = scores(weights, template.inputs(described))
+        cuts = best_cuts(scored._replace(cells=scored.cells - template.penalties(described)), described.counts)
         for k, firsts, afters, fit in zip(block, *(part.tolist() for part in cuts), strict=True):
             ranges[k], odds[k] = [(a, b) if a < b else None for a, b in zip(firsts, afters, strict=True)], fit
     return ranges, odds

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.examples.tokens import Spans, Tokens
-from listcrawl.core.examples.traits import LEFT, RIGHT, Described, describe
+from listcrawl.core.examples.traits import LEFT, RIGHT, SHAPE, SYMBOL, Described, describe
 from listcrawl.core.model import Span
 from listcrawl.core.models.vectors import Floats
 
@@ -70,6 +70,17 @@ class Template:
         matches = np.concatenate([*self._trait_matches(rows), self._nearness(rows)], axis=2).transpose(0, 3, 1, 2)
         real = (np.arange(rows.traits.shape[1]) < rows.counts[:, None]).astype(np.float32)
         return Inputs(self._slots, rows.signals, matches, self._cells(rows), real)
+
+    def penalties(self, rows: Described) -> Floats | int:
+        """For each possible cell, its words if its column has only symbols, such as stars. Few lists teach that."""
+        members = self._roles[_FIRST] + self._roles[_INNER]
+        if not (are_symbols := (self._counts > 0) & (members.dot(self._traits[SHAPE] != SYMBOL) == 0)).any():
+            return 0
+        is_word = (rows.traits[..., SHAPE] != SYMBOL).astype(np.float32)
+        upto = is_word.cumsum(axis=1)
+        words = np.maximum(upto[:, None] - (upto - is_word)[:, :, None], 0)
+        penalties: Floats = _FAR * words[:, None] * are_symbols[:, None, None]
+        return penalties
 
     def _describe_slots(self, signals: Floats, examples: int) -> Floats:
         first, inner, last = self._roles

@@ -20,6 +20,9 @@ from listcrawl.core.values.times import MONTHS
 LEFT, RIGHT = slice(0, 14), slice(9, 23)
 """The traits of a token with what stands before it, and with what stands after it."""
 
+SHAPE, SYMBOL = 10, -1
+"""Which trait is the token's own shape, and the shape of one that has no letter or digit."""
+
 _OPENERS, _CLOSERS = "".join(BRACKETS), "".join(BRACKETS.values())
 _QUOTES = "".join({*QUOTES, *"".join(QUOTES.values())})
 _ALIKE = str.maketrans({**dict.fromkeys("–—−―‐‑", "-"), **dict.fromkeys(_QUOTES, '"'), "：": ":", "，": ",", "、": ","})
@@ -160,4 +163,4 @@ def _word(text: str) -> tuple[int, int, int]:
         kind = (
             _CAPITALS if text.isupper() else _CAPITAL if text[0].isupper() else _LOWER if text[0].islower() else _OTHER
         )
-    return hash(lower), kind, kind
+    return hash(lower), kind if any(map(str.isalnum, text)) else SYMBOL, kind

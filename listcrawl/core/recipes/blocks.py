@@ -31,6 +31,12 @@ class Block(NamedTuple):
         candidate = replace(one, rows=tuple(one.rows[k] for k in kept), positions=positions, context=(), fields=())
         return Block(candidate, [self.rows[k] for k in kept], self.above)
 
+    def under(self, label: str) -> "Block":
+        """The rows whose outermost context is this, as if they had never been joined to the others."""
+        own = self.only([k for k, parts in enumerate(self.rows) if parts[0].row.text == label])
+        candidate = replace(own.candidate, section=(*own.candidate.section, label))
+        return Block(candidate, [parts[1:] for parts in own.rows], (*self.above, label)) if label else own
+
     def with_context(self, depth: int) -> "Block":
         """The block with so many parts of context or more. Those that it lacks are taken from what is above it."""
         own = sum(is_context(part) for part in self.rows[0])
@@ -48,6 +54,11 @@ def is_context(part: Part) -> bool:
     return part.place.startswith(_CONTEXT)
 
 
+def context_text(part: Part) -> str:
+    """Without the separator that leads on to the row."""
+    return part.row.text.rstrip(" :：–—-|•·,;") or part.row.text
+
+
 def context_depth(recipe: Recipe) -> int:
     """How many levels of context its columns take."""
     used = {part.place for parts in recipe.examples for part in parts if any(part.cells)}
@@ -63,11 +74,13 @@ def text_block(candidate: CandidateList) -> Block:
     return Block(candidate, [tuple(_parts(candidate, k)) for k in range(len(candidate.rows))], above)
 
 
-def _parts(candidate: CandidateList, k: int) -> Iterator[Part]:
-    """A term is context, whether or not its description was taken for one value."""
-    row, context = candidate.rows[k], candidate.context[k] if candidate.context else ()
-    context += candidate.fields[k][:-1] if candidate.fields else ()
-    for level, span in zip(range(len(context), 0, -1), context, strict=True):
-        yield Part(context_place(level), cut(row, *span) if span else Row(""))
+def _parts(candidate: CandidateList, n: int) -> Iterator[Part]:
+    """A term is context, whether or not its description was taken for one value. Context keeps its separator."""
+    row, context = candidate.rows[n], candidate.context[n] if candidate.context else ()
+    context += candidate.fields[n][:-1] if candidate.fields else ()
     start = own_start(row, context)
+    for k, span in enumerate(context):
+        end = next((later[0] for later in context[k + 1 :] if later), start)
+        text = cut(row, span[0], max(len(row.text[:end].rstrip()), span[1])) if span else Row("")
+        yield Part(context_place(len(context) - k), text)
     yield Part(OWN, cut(row, start) if start else row)

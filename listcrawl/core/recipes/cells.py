@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from listcrawl.core.examples.following import SURE, Cut, Follower
@@ -11,7 +12,9 @@ from listcrawl.core.model import CandidateList, Row, Span
 from listcrawl.core.recipe import Part
 from listcrawl.core.recipes.blocks import OWN, Parts, is_context
 from listcrawl.core.recipes.fields import Aligner, are_akin, is_title
+from listcrawl.core.recipes.plain import plain_cut
 from listcrawl.core.text.pieces import moved
+from listcrawl.core.values.grids import as_line
 
 FITS = -3.0
 """A row is left out if its log odds of being one of the examples' kind are lower."""
@@ -32,13 +35,15 @@ class Read(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return self.odds > FITS and any(self.cells)
+        """A row that has several of the columns is less likely to be a notice or a link, and gets more room."""
+        filled = len(self.cells) - self.cells.count(None)
+        return filled > 0 and self.odds > FITS * min(filled, 2)
 
 
 class _Matched(NamedTuple):
     """A row's parts, each with the example's part that it answers to, if any."""
 
-    parts: list[tuple[Part, _Key | None, Part | None]]
+    parts: list[tuple[Part, _Key, Part | None]]
     odds: float = SURE
     leftover: str | None = None
 
@@ -59,19 +64,22 @@ class Cutter:
             matched = [self._card(parts, aligner) for parts in rows]
         else:
             matched = list(map(self._text_row, rows))
-        waiting: dict[_Key, list[Row]] = defaultdict(list)
-        for part, key, model in (each for one in matched for each in one.parts):
-            if key and model and not _plain_cut(model, part):
-                waiting[key].append(part.row)
-        cuts = {key: iter(self._followed(key, texts, around)) for key, texts in waiting.items()}
-        assemble = self._card_read if around.form == "cards" else self._text_read
-        return [assemble(one, [_cut(*each, cuts) for each in one.parts]) for one in matched]
+        cuts = [[model and plain_cut(model, part) for part, _, model in one.parts] for one in matched]
+        waiting: dict[_Key, list[tuple[int, int]]] = defaultdict(list)
+        for k, one in enumerate(matched):
+            for n, (_, key, model) in enumerate(one.parts):
+                waiting[key] += [(k, n)] if model and not cuts[k][n] else []
+        for key, places in waiting.items():
+            followed = self._followed(key, [matched[k].parts[n][0].row for k, n in places], around) if places else []
+            for (k, n), one_cut in zip(places, followed, strict=True):
+                cuts[k][n] = one_cut
+        return list(map(self._card_read if around.form == "cards" else self._text_read, matched, cuts))
 
     def _followed(self, key: _Key, rows: list[Row], around: CandidateList) -> list[Cut]:
         """A column that no example fills can only be in a row's own text."""
         used = {k for part in self._models[key] for k, span in enumerate(part.cells) if span}
         unseen = {k for k in range(self._width) if not any(p.cells[k] for parts in self._examples for p in parts)}
-        columns = sorted(used | unseen if key[0] == OWN else used)
+        columns = _in_row_order(sorted(used | unseen if key[0] == OWN else used), self._models[key])
         examples = {part.row: tuple(part.cells[k] for k in columns) for part in self._models[key] if any(part.cells)}
         cuts = self._follower.follow(examples, replace(around, rows=tuple(rows), context=(), fields=()))
         return [
@@ -96,7 +104,8 @@ class Cutter:
             tuple(p for p in e if not is_context(p)) for e in ([own] if own else self._examples[:_MOST_COMPARED])
         ]
         ranked = sorted(
-            ((e, *aligner.align(e, card)) for e in examples), key=lambda way: -way[3] / (len(way[0]) + len(card))
+            ((e, *aligner.align(e, card, len(examples) > 1)) for e in examples),
+            key=lambda way: -way[3] / (len(way[0]) + len(card)),
         )
         parts, filled, taken = list(context), set[int](), set[str]()
         for example, found, _, _ in ranked:
@@ -127,10 +136,12 @@ class Cutter:
             at += len(part.row.text) + 1
         odds = cuts[-1].odds if cuts[-1] else 0
         rows = [part.row for part, _, _ in matched.parts]
-        return Read(rows[0] if len(rows) == 1 else joined(rows, " "), tuple(cells), odds, _leftover(cuts))
+        row = rows[0] if len(rows) == 1 else joined(rows, " ")
+        if any(left[1] > right[0] for left, right in pairwise(filter(None, cells))):
+            return Read(*_lined([cut(row, *span) if span else Row("") for span in cells]), odds, _leftover(cuts))
+        return Read(row, tuple(cells), odds, _leftover(cuts))
 
     def _card_read(self, matched: _Matched, cuts: list[Cut | None]) -> Read:
-        """A card's line is its cells, with a space between."""
         pieces: list[list[Row]] = [[] for _ in range(self._width)]
         unfit = [matched.leftover]
         for (part, _, _), one in zip(matched.parts, cuts, strict=True):
@@ -138,32 +149,8 @@ class Cutter:
                 unfit.append(part.row.text)
             for k, span in enumerate(one.cells if one and one.odds > FITS else ()):
                 pieces[k] += [cut(part.row, *span)] if span else []
-        rows = [joined(each, " ") for each in pieces]
-        cells: list[Span | None] = []
-        at = 0
-        for row in rows:
-            cells.append((at, at + len(row.text)) if row.text else None)
-            at += len(row.text) + bool(row.text)
         leftover = "; ".join(filter(None, [*unfit, _leftover(cuts)])) or None
-        return Read(joined([row for row in rows if row.text], " "), tuple(cells), matched.odds, leftover)
-
-
-def _cut(part: Part, key: _Key | None, model: Part | None, cuts: dict[_Key, Iterator[Cut]]) -> Cut | None:
-    return (_plain_cut(model, part) or next(cuts[key])) if key and model else None
-
-
-def _plain_cut(model: Part, part: Part) -> Cut | None:
-    """The cut that needs no network: of the example itself, or of one value between the example's fixed words."""
-    example, text = model.row.text, part.row.text
-    if text == example:
-        return Cut(model.cells)
-    if part.place == OWN or len(spans := [span for span in model.cells if span]) > 1:
-        return None
-    before, after = example[: spans[0][0]], example[spans[0][1] :]
-    if not (text.startswith(before) and len(before + after) < len(text) and (text.endswith(after) or after == ".")):
-        return None
-    span = len(before), len(text) - len(after) * text.endswith(after)
-    return Cut(tuple(cell and span for cell in model.cells))
+        return Read(*_lined([joined(each, " ") for each in pieces]), matched.odds, leftover)
 
 
 def _card_odds(example: Parts, found: dict[int, Part], others: int) -> float:
@@ -177,11 +164,23 @@ def _card_odds(example: Parts, found: dict[int, Part], others: int) -> float:
         has_title = all(k in found for k in wanted if is_title(example[k]))
         is_marked = in_place > 1 or share == 0.5 or any("." in example[k].place for k in found)
         fits = has_title and is_marked and in_place > others
-    return 4 * share if fits else 2 * FITS
+    return 4 * share if fits else 3 * FITS
 
 
 def _leftover(cuts: list[Cut | None]) -> str | None:
     return "; ".join(one.leftover for one in cuts if one and one.leftover) or None
+
+
+def _lined(cells: list[Row]) -> tuple[Row, tuple[Span | None, ...]]:
+    """The line of a card, or of a row whose cells are wanted in another order: the cells, with a space between."""
+    return joined([cell for cell in cells if cell.text], " "), as_line([cell.text for cell in cells])[1]
+
+
+def _in_row_order(columns: list[int], models: list[Part]) -> list[int]:
+    """Those that the fullest example has change places, to stand as they do in its text."""
+    cells = max(models, key=lambda model: len(_columns(model))).cells
+    ordered = iter(sorted((k for k in columns if cells[k]), key=lambda k: cells[k] or (0, 0)))
+    return [next(ordered) if cells[k] else k for k in columns]
 
 
 def _columns(part: Part) -> list[int]:

@@ -37,18 +37,10 @@ def not_found(examples: Examples, k: int, lines: Iterable[str], page: str) -> Ex
     message = f"{examples.said(k)} is not on {page}"
     if not near:
         return ExampleNotFoundError(f"{message}, which has no rows")
-    if moved := next((line for line in near if locate(cells, Row(line), False) and not locate(cells, Row(line))), None):
-        return out_of_order(examples, k, moved)
     line = max(likeness, key=likeness.__getitem__)
     lacking = [cell for cell in cells if cell and not locate((cell,), Row(line))]
     detail = f", which lacks {excerpt(lacking[0], 60)!r}" if 0 < len(lacking) < sum(map(bool, cells)) else ""
     return ExampleNotFoundError(f"{message}; the nearest row is {excerpt(line, 200)!r}{detail}", likeness[line])
-
-
-def out_of_order(examples: Examples, k: int, line: str) -> ExampleNotFoundError:
-    return ExampleNotFoundError(
-        f"{examples.said(k)} must have its cells in the order of its row, {excerpt(line, 200)!r}", 1
-    )
 
 
 def check_agreement(examples: Examples, seen: Sequence[Sighting]) -> None:
@@ -57,6 +49,9 @@ def check_agreement(examples: Examples, seen: Sequence[Sighting]) -> None:
         both = f"{examples.said(k)} and {examples.said(n)} contradict each other"
         if _line(one.parts) == _line(other.parts) and _cells(one.parts) != _cells(other.parts):
             raise UsageError(f"{both}: they cut the row {excerpt(_line(one.parts))!r} in two ways")
+        if swapped := _swapped(one.parts, other.parts):
+            first, second = (_column(examples, each) for each in swapped)
+            raise UsageError(f"{both}: {first} comes before {second} in one row, and after it in the other")
         if clash := _clash(one.parts, other.parts):
             (text, column), (other_text, other_column) = clash
             first, second = (_column(examples, each) for each in (column, other_column))
@@ -87,6 +82,13 @@ def _line(parts: Parts) -> str:
 
 def _cells(parts: Parts) -> list[object]:
     return [part.cells for part in parts if not is_context(part)]
+
+
+def _swapped(one: Parts, other: Parts) -> tuple[int, int] | None:
+    """Two columns that the examples take from their rows' own text in opposite orders."""
+    mine, theirs = (parts[-1].cells if parts[-1].place == OWN else () for parts in (one, other))
+    shared = [(k, a, b) for k, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a and b]
+    return next(((k, n) for (k, a, b), (n, c, d) in combinations(shared, 2) if (a < c) != (b < d)), None)
 
 
 def _clash(one: Parts, other: Parts) -> tuple[tuple[str, int], tuple[str, int]] | None:

@@ -17,7 +17,7 @@ from listcrawl.core.find.cards.pieces import Piece, PieceReader
 from listcrawl.core.find.cards.table import card_link
 from listcrawl.core.model import FieldHint, Mark, Row
 from listcrawl.core.recipe import Part
-from listcrawl.core.recipes.blocks import Parts
+from listcrawl.core.recipes.blocks import Parts, is_context
 from listcrawl.core.text.rows import HEADING_TAGS
 
 SAME = 3.0
@@ -111,8 +111,10 @@ class Aligner:
             for place in places:
                 self._cards.setdefault(place, set()).add(k)
 
-    def align(self, example: Parts, card: Parts) -> tuple[dict[int, Part], list[Part], float]:
-        """For each of the example's fields that the card has, the card's; its other fields; and how alike they are."""
+    def align(self, example: Parts, card: Parts, weighed: bool) -> tuple[dict[int, Part], list[Part], float]:
+        """For each of the example's fields that the card has, the card's; its other fields; and their likeness."""
+        if [part.place for part in card] == [model.place for model in example] and all(map(_is_same, example, card)):
+            return dict(enumerate(card)), [], sum(map(self._likeness, example, card)) if weighed else 0
         card = _rejoined(example, card)
         scores = [[self._likeness(model, part) for part in card] for model in example]
         matches = best_matches(scores)
@@ -200,6 +202,10 @@ def _fit(model: str, other: str) -> float:
     return 0.5 if one.own and one.own == two.own else 0
 
 
+def _is_same(model: Part, part: Part) -> bool:
+    return model.joiner is None and not _are_labelled_apart(model, part.row.text)
+
+
 def _are_labelled_apart(model: Part, text: str) -> bool:
     """Whether the example leaves out a label, and the text has another."""
     label = _LABELLED.match(model.row.text)
@@ -211,6 +217,11 @@ def _are_labelled_apart(model: Part, text: str) -> bool:
 def _family(text: str) -> str:
     kind = kind_of(text)
     return "words" if kind in ("prose", "counted") or (kind != "words" and len(text) > 40) else kind
+
+
+def is_set_apart(part: Part) -> bool:
+    """Whether more than inline markup without a class tells the field from the text around it."""
+    return not is_context(part) and not _INLINE.issuperset(set(_parsed(part.place).steps) - {"text"})
 
 
 def is_title(part: Part) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from listcrawl.core.find.cards.search import ASIDE_HEADING
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.recipe import Recipe, Where
-from listcrawl.core.recipes.blocks import Block, Parts, context_depth, is_context
+from listcrawl.core.recipes.blocks import Block, Parts, context_depth, context_text, is_context
 
 ELSEWHERE, POSSIBLE, LIKELY, NAMED = range(4)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -47,7 +48,9 @@ class Places:
         where, above = recipe.where, _above(block, context_depth(recipe))
         around = set(block.candidate.ancestry[:_NEAREST])
         is_marked, is_misplaced = not around.isdisjoint(where.own_words), _is_aside(block) and not where.aside
-        likeness = len(around & set(where.inside)) / max(len(around | set(where.inside)), 1) + is_marked - is_misplaced
+        # The holders of one table's cards often differ by a class or two.
+        compared = set(where.inside) if recipe.rows.form == "cards" else around | set(where.inside)
+        likeness = len(around & set(where.inside)) / max(len(compared), 1) + is_marked - is_misplaced
         if where.label and (labelled := self._under(block, [where.label])):
             block, likeness = labelled, likeness + 1
         elif where.label and _label(block, above) and not is_marked:
@@ -82,8 +85,8 @@ class Places:
         return Where(
             () if is_inherited else tuple(dict.fromkeys(kept)),
             tuple(not_under)[:_MOST_OTHERS],
-            _own_words(first, others),
-            tuple(dict.fromkeys(first.candidate.ancestry[:_NEAREST])),
+            _shared([_own_words(block, others) for block in chosen[:_MOST_OTHERS]]),
+            _shared([block.candidate.ancestry[:_NEAREST] for block in chosen]),
             label if label not in headings else None,
             any_heading=is_inherited or (is_spread and not kept),
             aside=_is_aside(first),
@@ -96,7 +99,7 @@ class Places:
         """
         where, words = recipe.where, _WORD.findall(heading.casefold())
         if not where.headings:
-            return LIKELY if is_marked or not heading else POSSIBLE
+            return LIKELY if is_marked or not (heading or where.any_heading) else POSSIBLE
         if recipe.rows.form == "cards" and (is_marked or "." in (recipe.rows.css or "")):
             return LIKELY if is_marked else POSSIBLE
         theirs = _WORD.findall(where.headings[0].casefold())
@@ -107,11 +110,21 @@ class Places:
 
     def _under(self, block: Block, headings: Sequence[str], not_under: Sequence[str] = ()) -> Block | None:
         """The block's rows that stand under one of the headings."""
-        inner = takewhile(lambda text: not self._is_any(text, not_under), reversed(block.above))
-        if any(self._is_any(text, headings) for text in inner):
-            return block
-        kept = [k for k, parts in enumerate(block.rows) if self._has_context(parts, headings)]
-        return block.only(kept) if kept else None
+        wanted = {text.casefold() for text in headings}
+
+        @cache
+        def verdict(text: str) -> bool | None:
+            if text.casefold() in wanted:
+                return True
+            return False if self._is_any(text, not_under) else self._is_any(text, headings) or None
+
+        def is_under(texts: Iterable[str]) -> bool:
+            return next((said for said in map(verdict, texts) if said is not None), False)
+
+        if not headings or is_under(reversed(block.above)):
+            return block if headings else None
+        contexts = ([context_text(part) for part in reversed(parts) if is_context(part)] for parts in block.rows)
+        return block.only(kept) if (kept := [k for k, texts in enumerate(contexts) if is_under(texts)]) else None
 
     def _has_context(self, parts: Parts, headings: Sequence[str]) -> bool:
         return bool(headings) and any(is_context(part) and self._is_any(part.row.text, headings) for part in parts)
@@ -128,6 +141,10 @@ class Places:
 
     def _masked(self, heading: str) -> list[str]:
         return [word for word in _WORD.findall(heading.casefold()) if word not in self._title]
+
+
+def _shared(words: list[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for word in words[0] if all(word in each for each in words)))
 
 
 def _label(block: Block, above: tuple[str, ...]) -> str | None:

@@ -30,6 +30,10 @@ class Taken(NamedTuple):
     reads: list[Read]
 
     def fits(self, rank: int) -> bool:
+        """Almost any line makes a row of one cell, so such rows count only under the table's own heading."""
+        is_bare = len(self.reads[0].cells) > 1 and all(sum(map(bool, read.cells)) < 2 for read in self.reads)
+        if is_bare and rank != NAMED and self.block.candidate.form != "cards":
+            return False
         return median(read.odds for read in self.reads) > _LEAST_ODDS[rank] or (
             rank == NAMED and 3 * sum(read.odds > 0 for read in self.reads) >= len(self.reads)
         )
@@ -81,11 +85,22 @@ class Reader:
             if best and not standing.equals(best):
                 break
             is_hopeless = len(block.rows) > 4 * _SAMPLE and not self.seems_to_fit(block, standing.rank)
-            if not is_hopeless and (one := self.take(block)).fits(standing.rank):
+            if not is_hopeless and (one := self.take(block)).fits(standing.rank) and self._is_full(one, standing):
                 taken.append(one)
                 best = best or standing
         unfit = [self.take(block) for standing, block in ranked[:1] if standing.is_its_place and not taken]
         return sorted(taken, key=lambda one: seat_of(one.block.candidate).first), unfit
+
+    def _is_full(self, taken: Taken, standing: Standing) -> bool:
+        """Where nothing but its rows speaks for a block, one of them must have as many cells as an example has."""
+        fewest = min(
+            sum(map(any, zip(*(part.cells for part in parts), strict=True))) for parts in self._recipe.examples
+        )
+        return (
+            standing.rank > POSSIBLE
+            or any(sum(map(bool, read.cells)) >= fewest for read in taken.reads)
+            or self._is_cards
+        )
 
     def extraction(self, taken: Sequence[Taken], unfit: Sequence[Taken] = ()) -> Extraction:
         parsed = self._sheet.parsed
@@ -127,10 +142,11 @@ class Reader:
         return tuple(spans[:count] for spans in cells) if count else ()
 
     def _passed_over(self, read: Sequence[Taken]) -> Iterator[Rejection]:
-        indexes = {one.block.candidate.index for one in read}
+        lines = {one.block.candidate.index: set(one.block.candidate.lines) for one in read}
         others = [*self._sheet.parsed.lists, *(block.candidate for block in self.blocks if self._is_cards)]
-        for one in (one for one in others if one.index not in indexes):
-            yield Rejection(one.index, "not_chosen", one.section, one.rows[0].text[:200] if one.rows else "")
+        for one in others:
+            if (rest := [line for line in one.lines if line not in lines.get(one.index, ())]) or not one.rows:
+                yield Rejection(one.index, "not_chosen", one.section, "".join(rest[:1])[:200])
 
 
 def _joined(taken: Sequence[Taken]) -> CandidateList:

@@ -6,32 +6,30 @@ from collections.abc import Iterator, Sequence
 from listcrawl.core.find.cards.boxes import Box
 from listcrawl.core.recipes.elements import Elements
 
+_FEW = 10
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z_-]*")
 _BUILT = re.compile(r"[A-Za-z_][\w-]*")
 _STATE = re.compile(r"(?:^|[-_])(?:first|last|odd|even|active|selected|current|featured|new|sale|(?:in|outof)stock)$")
 
 
 def selector_for(boxes: Sequence[Box], elements: Elements) -> str:
-    """The first that matches little else, or failing that the one that matches least."""
+    """The first that matches not too much else, or failing that the one that matches least.
+
+    It names nothing above the elements' holder, which may stand anywhere on another page.
+    """
     tried = {}
     for css in _selectors(boxes, elements.parents):
         tried[css] = len(elements.matches(css))
-        if tried[css] <= len(boxes) and (css.count(".") or css.count("#")):
+        if tried[css] <= 2 * len(boxes) + _FEW and ("." in css or "#" in css):
             return css
-    return min(tried, key=lambda css: (tried[css], "." not in css and "#" not in css))
+    return min(tried, key=tried.__getitem__)
 
 
 def _selectors(boxes: Sequence[Box], parents: dict[Box, Box]) -> Iterator[str]:
-    own = _steps(boxes)
-    yield from own
-    css = own[0]
-    for _ in range(2):
-        boxes = [parents[box] for box in boxes if box in parents and parents[box].tag != "body"]
-        if not boxes or len({box.node.tag for box in boxes}) > 1:
-            return
-        yield (css := f"{_steps(boxes)[0]} > {css}")
-        if "." in css.partition(" ")[0] or "#" in css:
-            return
+    yield from (own := _steps(boxes))
+    holders = [parents[box] for box in boxes if box in parents]
+    if len({holder.tag for holder in holders}) == 1 and holders[0].tag != "body":
+        yield f"{_steps(holders)[0]} > {own[0]}"
 
 
 def _steps(boxes: Sequence[Box]) -> list[str]:

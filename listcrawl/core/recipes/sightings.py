@@ -26,9 +26,12 @@ class Sighting(NamedTuple):
 
     @property
     def coverage(self) -> float:
-        """The share of the row's own text that the cells take."""
-        own = [part for part in self.parts if not is_context(part)]
-        return sum(end - start for p in own for start, end in filter(None, p.cells)) / sum(len(p.row.text) for p in own)
+        """The share of the row's letters that the cells take. Context that they take from counts a little less."""
+        parts = [part for part in self.parts if not is_context(part) or any(part.cells)]
+        taken = "".join(part.row.text[start:end] for part in parts for start, end in filter(None, part.cells))
+        return len(letters(taken)) / max(len(letters("".join(part.row.text for part in parts))), 1) - 0.1 * is_context(
+            parts[0]
+        )
 
     def is_exact(self, cells: Typed) -> bool:
         """Whether the cells come out with all their signs."""
@@ -127,8 +130,6 @@ def _marked(cells: Typed, parts: Parts, in_order: bool) -> Parts | None:
         for part, edge in zip(parts, edges, strict=True)
     ]
     if not any(any(part.cells) for part in marked if not is_context(part)):
-        return None
-    if any((own := list(filter(None, part.cells))) != sorted(own) for part in marked):
         return None
     return tuple(part for key, run in groupby(marked, _value_key) for part in _as_one(list(run), key, cells))
 

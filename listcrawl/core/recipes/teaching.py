@@ -1,46 +1,40 @@
 """From examples on a page to its table, and to the recipe that reads like pages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import islice
 
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
 from listcrawl.core.examples.following import Follower
 from listcrawl.core.examples.given import Examples
-from listcrawl.core.examples.locating import letters, locate
-from listcrawl.core.find.cards.boxes import RUN, Box
+from listcrawl.core.find.cards.boxes import RUN
 from listcrawl.core.find.cards.runs import NUMBERED
 from listcrawl.core.group.joining import seat_of
-from listcrawl.core.model import Column, Extraction, FieldHint, Page, Row, Table
+from listcrawl.core.model import Column, Extraction, FieldHint, Page, Table
 from listcrawl.core.options import Options
 from listcrawl.core.recipe import Recipe, Rows, Where
-from listcrawl.core.recipes.blocks import Block, context_depth, is_context
+from listcrawl.core.recipes.blocks import context_depth, is_context
 from listcrawl.core.recipes.faults import (
     ExampleNotFoundError,
     check_agreement,
     from_two_tables,
-    not_found,
-    out_of_order,
 )
 from listcrawl.core.recipes.fields import hint_of
 from listcrawl.core.recipes.places import NAMED
 from listcrawl.core.recipes.reading import Reader, Taken
+from listcrawl.core.recipes.search import find_examples
 from listcrawl.core.recipes.selectors import selector_for
 from listcrawl.core.recipes.sheet import Sheet
-from listcrawl.core.recipes.sightings import Sighting, card_sets, sightings
+from listcrawl.core.text.plurals import counted
+from listcrawl.core.vocabulary.names import names_for
 
 MOST_PAGES = 100
 """The pages before the examples' own are held in memory, so only so many are searched."""
 _SPARE_SIBLINGS = 2
-
-
-class _Found(NamedTuple):
-    sheet: Sheet
-    seen: list[Sighting]
-    """One for each example."""
-    cards: Sequence[Box] = ()
+_CLOCK = re.compile(r"(?:[01]?\d|2[0-4]):[0-5]\d")
 
 
 class Lesson:
@@ -49,7 +43,7 @@ class Lesson:
     def __init__(self, sheet: Sheet, examples: Examples, follower: Follower = Follower()) -> None:  # noqa: B008
         if not sheet.parsed.is_read:
             raise PageRefusedError(sheet.parsed.status, sheet.parsed.detail or sheet.parsed.status)
-        self._sheet, self._seen, self._cards = _found(sheet, examples)
+        self._sheet, self._seen, self._cards = find_examples(sheet, examples)
         check_agreement(examples, self._seen)
         self._follower, self._names = follower, examples.names
         names = examples.names or [f"column_{k + 1}" for k in range(len(examples.rows[0]))]
@@ -68,8 +62,7 @@ class Lesson:
     def with_names(self, labelled: Extraction) -> Extraction:
         """The table with the names that the user gave, if any."""
         (table,) = labelled.tables
-        pairs = zip(table.columns, self._names, strict=False)
-        columns = [replace(column, name=name, evidence="user", confidence=1.0) for column, name in pairs]
+        columns = list(map(_named, table.columns, self._names, zip(*table.rows, strict=True)))
         return replace(labelled, tables=(replace(table, columns=columns or table.columns),))
 
     def recipe(self, columns: Sequence[Column]) -> Recipe:
@@ -84,6 +77,14 @@ class Lesson:
             if len(alike) > 1 and (index := chosen[0].candidate.index) in alike:
                 return replace(recipe, where=where._replace(nth=alike.index(index) + 1))
         return recipe
+
+    def check(self, recipe: Recipe) -> None:
+        """Warns if the recipe, which cannot go by the examples' text, reads other rows of this page than they do."""
+        taken, _ = Reader(self._sheet, recipe, self._follower).choose()
+        read, taught = (sum(row.fits for one in some for row in one.reads) for some in (taken, self._taken))
+        if read != taught:
+            said = f"the recipe reads {counted(read, 'row')} of this page, where the examples' table has {taught:,}"
+            warnings.warn(f"{said}; select can say where the table is", stacklevel=4)
 
     def _rows(self) -> Rows:
         options, cards = self._sheet.options, self._cards
@@ -134,13 +135,20 @@ class Lesson:
         return sorted(taken.values(), key=lambda one: seat_of(one.block.candidate).first)
 
     def _with_hints(self, table: Table) -> Table:
-        if not self._cards:
-            return table
-        parts = [part for example in self._draft.examples for part in example]
+        """The user's names, and the classes of a card's fields, tell the labeller what the columns hold."""
+        parts = [part for example in self._draft.examples for part in example] if self._cards else []
         models = (next((part for part in parts if part.cells[k]), None) for k in range(len(table.columns)))
-        hints = [hint_of(part) if part else FieldHint() for part in models]
-        count = len(table.candidate.context[0]) if table.candidate.context else 0
-        return replace(table, candidate=replace(table.candidate, hints=tuple(hints[count:])))
+        hints = [FieldHint(name) for name in self._names] or [hint_of(one) if one else FieldHint() for one in models]
+        own = hints[len(table.candidate.context[0]) if table.candidate.context else 0 :]
+        return replace(table, candidate=replace(table.candidate, hints=tuple(own) if parts or self._names else ()))
+
+
+def _named(column: Column, name: str, cells: Sequence[str | None]) -> Column:
+    """`07:15` is taken for a length of time only if the name says so."""
+    is_clock = column.type == "duration" and all(_CLOCK.fullmatch(cell) for cell in cells if cell)
+    if is_clock and not any(known.key in ("duration", "length") for known in names_for(name)):
+        column = replace(column, type="string")
+    return replace(column, name=name, evidence="user", confidence=1.0)
 
 
 def first_lesson(pages: Iterator[Page], examples: Examples, options: Options) -> tuple[list[Page], Lesson]:
@@ -159,89 +167,3 @@ def first_lesson(pages: Iterator[Page], examples: Examples, options: Options) ->
     if nearest and len(faults) > 1:
         raise ListcrawlError(f"none of the first {len(faults)} pages has all the examples: {nearest}")
     raise nearest or ListcrawlError("the source holds no pages")
-
-
-def _found(sheet: Sheet, examples: Examples) -> _Found:
-    """Text rows come first, unless their markup lays them out as cards. Menus and citations come last."""
-    text = _in_text(sheet, examples)
-    if text and not any(_has_blocks(part.row) for one in text.seen for part in one.parts):
-        return text
-    if not text:
-        _check_order(sheet, examples)
-    cards = _in_cards(sheet, examples) if sheet.options.reads("cards") else None
-    if cards and text:
-        exact = [sum(map(Sighting.is_exact, one.seen, examples.rows)) for one in (cards, text)]
-        return cards if len(cards.cards) > 1 and exact[0] >= exact[1] else text
-    if cards and not cards.seen[0].block.candidate.furniture:
-        return cards
-    if found := text or _in_text(sheet := Sheet(sheet.page, sheet.options, furniture=True), examples) or cards:
-        return found
-    raise _fault(sheet, examples)
-
-
-def _has_blocks(row: Row) -> bool:
-    return any(mark.kind == "break" for mark in row.marks)
-
-
-def _check_order(sheet: Sheet, examples: Examples) -> None:
-    """A card's fields may be taken in any order, but not those of a line of text."""
-    for k, cells in enumerate(examples.rows):
-        keys = [letters(cell) for cell in cells if cell]
-        rows = (row for block in sheet.blocks for row in block.candidate.rows if not _has_blocks(row))
-        for row in (row for row in rows if all(key in letters(row.text) for key in keys)):
-            if locate(cells, row, in_order=False) and not any(sightings(cells, sheet.blocks)):
-                raise out_of_order(examples, k, row.text)
-
-
-def _in_text(sheet: Sheet, examples: Examples) -> _Found | None:
-    every = [list(sightings(cells, sheet.blocks)) for cells in examples.rows]
-    if not all(every):
-        return None
-
-    def merit(one: Sighting) -> tuple[int, bool, float, int]:
-        held = sum(any(other.block is one.block for other in some) for some in every)
-        return held, not seat_of(one.block.candidate).aside, round(one.coverage, 1), len(one.block.rows)
-
-    return _Found(sheet, [max(some, key=merit) for some in every])
-
-
-def _in_cards(sheet: Sheet, examples: Examples) -> _Found | None:
-    elements = sheet.elements
-    for cards in card_sets(max(examples.rows, key=lambda cells: sum(map(bool, cells))), elements):
-        cards = [card for card in cards if elements.is_selected(card.node)]
-        for blocks in _with_like_cards(sheet, cards) if cards else ():
-            seen = [next(chain(sightings(c, blocks), sightings(c, blocks, False)), None) for c in examples.rows]
-            if all(seen):
-                found = [one for one in seen if one]
-                held = [elements.boxes[seat_of(one.block.candidate).rows[one.row]] for one in found]
-                return _Found(sheet, found, cards if cards[0].tag == RUN else list(dict.fromkeys([*cards, *held])))
-    return None
-
-
-def _with_like_cards(sheet: Sheet, cards: list[Box]) -> Iterator[list[Block]]:
-    """The cards; then, for the examples that are not among them, all that their selector finds."""
-    elements = sheet.elements
-    yield sheet.matching(elements.blocks_of(cards))
-    if cards[0].tag != RUN and len(more := elements.matches(selector_for(cards, elements))) > len(cards):
-        yield sheet.matching(elements.blocks_of(more))
-
-
-def _fault(sheet: Sheet, examples: Examples) -> Exception:
-    alone = [Examples((cells,)) for cells in examples.rows]
-    found = [_in_text(sheet, one) or (_in_cards(sheet, one) if sheet.options.reads("cards") else None) for one in alone]
-    if all(found):
-        seen = [one.seen[0] for one in found if one]
-        return from_two_tables(
-            examples, seen, max(k for k, one in enumerate(seen) if not k or one.block != seen[0].block)
-        )
-    info = sheet.parsed.page
-    name = info.url or (info.source if info.source != "-" else "the page")
-    limits = " in what select, match and forms leave" * bool(sheet.options.select or sheet.options.match)
-    return not_found(examples, found.index(None), _lines(sheet), name + limits)
-
-
-def _lines(sheet: Sheet) -> Iterable[str]:
-    elements = sheet.elements
-    cards = [card for one in elements.groups for card in one.group.cards] or list(elements.boxes.values())
-    yield from (line for block in sheet.blocks for line in block.candidate.lines)
-    yield from filter(None, (elements.outline.text_of(c, 1000) for c in cards if elements.is_selected(c.node)))
