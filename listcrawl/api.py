@@ -3,15 +3,18 @@
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from listcrawl.collect.blas import one_blas_thread
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
 from listcrawl.core.examples.given import checked_examples
+from listcrawl.core.group.context import own_start
 from listcrawl.core.model import Extraction, Page, Rejection, Table
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract, follow_examples, learn_recipe
 from listcrawl.core.text.misfits import misfit_note
+from listcrawl.core.text.pieces import moved, row_from
 from listcrawl.net.addresses import host_of
 from listcrawl.search import open_lookups
 from listcrawl.sources.given import pages_in
@@ -85,11 +88,33 @@ def _under(section: str, tables: Tables) -> Tables:
     for table in tables:
         if _folded(section) in map(_folded, table.section):
             kept.append(table)
+        elif part := _part_under(section, table):
+            kept.append(part)
         else:
             kept.rejected.append(
                 Rejection(table.candidate.index, "no_match", tuple(table.section), table.lines[0][:200])
             )
     return kept
+
+
+def _part_under(section: str, table: Table) -> Table | None:
+    """The rows under a heading that grouping has made their context. It is their section again, and no column."""
+    one, wanted = table.candidate, _folded(section)
+    for width in range(1, len(one.context[0]) + 1 if one.context else 0):
+        kept = [k for k, cells in enumerate(table.rows) if _folded(cells[width - 1] or "") == wanted]
+        if kept and width < len(table.columns):
+            starts = {k: own_start(one.rows[k], one.context[k][:width]) for k in kept}
+            cells = tuple(moved(table.cells[k][width:], -start) for k, start in starts.items())
+            candidate = replace(
+                one,
+                rows=tuple(row_from(one.rows[k], start) for k, start in starts.items()),
+                section=(*one.section, *filter(None, table.rows[kept[0]][:width])),
+                positions=one.positions and tuple(one.positions[k] for k in kept),
+                context=tuple(spans[:rest] for spans in cells) if (rest := len(one.context[0]) - width) else (),
+                fields=(),
+            )
+            return replace(table, candidate=candidate, cells=cells, columns=table.columns[width:])
+    return None
 
 
 def _tables(extractions: Iterable[Extraction]) -> Tables:

@@ -12,7 +12,7 @@ from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
 from listcrawl.crawl.item import PageItem
 from listcrawl.dataset.records import table_record
-from tests.examples.test_examples import AWARDS, ul
+from tests.examples.test_examples import AWARDS, YEARS, ul
 
 PAGE = "<title>Ana</title><h2>Films</h2>" + ul(
     "1994 – <a href='/fog'>Fog</a> (Ana Reis)",
@@ -64,6 +64,13 @@ def test_a_frame_can_have_the_links_and_the_source(table):
 def test_a_notebook_shows_the_pages_text_as_text(table):
     html = table._repr_html_()
     assert (html.count("<tr>"), "<b>" in html, "Salt &lt;b&gt;" in html) == (4, False, True)
+
+
+def test_a_section_is_found_also_where_grouping_has_made_it_context():
+    assert len(read_lists(YEARS)[0].rows) == 3
+    (table,) = read_lists(YEARS, section="1994")
+    assert (table.section, table.lines[1]) == (["Films", "1994"], "Salt (Rui Melo)")
+    assert table.rows == [["Fog", "Ana Reis"], ["Salt", "Rui Melo"]]
 
 
 def test_an_empty_result_says_why():
