@@ -59,7 +59,7 @@ def _join_chunks(body: bytes) -> Body:
     # What is left is the last chunk, a part of a chunk's header, or a body that was not in chunks after all.
     if header or (start and rest.strip() == b"0"):
         return Body(bytes(joined))
-    if start and re.fullmatch(rb"\s*[0-9a-fA-F]{0,16}\r?", rest[:32]):
+    if (start or 0 < len(body) <= 16) and re.fullmatch(rb"\s*[0-9a-fA-F]{0,16}\r?", rest[:32]):
         return Body(bytes(joined), cut=True)
     return Body(bytes(joined) + rest)
 

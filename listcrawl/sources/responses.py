@@ -16,6 +16,7 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 MAX_HEADER_BYTES = 1 << 18
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _STATUS_LINE = re.compile(rb"\s{0,4}HTTP/[\d.]+ +(\d{3})")
+_STUMP_BYTES = 256
 _HTML_TYPE = re.compile(r"html", re.IGNORECASE)
 
 
@@ -41,6 +42,11 @@ def split_response(block: bytes) -> tuple[int, dict[str, str], bytes]:
     return (status if start else 200), fields, block[start:]
 
 
+def ends_in_header(block: bytes) -> bool:
+    """Whether a stored response was cut before its body began."""
+    return b"HTTP/".startswith(block[:5]) and len(block) < MAX_HEADER_BYTES and not BLANK_LINE.search(block)
+
+
 def with_body(page: Page, body: bytes, fields: Mapping[str, str], origin: Origin, place: str | None = None) -> Page:
     """The page with a response's body, or refused if that is not HTML, too large or corrupt."""
     page = replace(page, content_type=fields.get("content-type") or page.content_type)
@@ -51,11 +57,14 @@ def with_body(page: Page, body: bytes, fields: Mapping[str, str], origin: Origin
         if declared or not page.content_type:
             return origin.refuse(page, refusal.status, refusal.detail, place)
         body, cut = b"", False
-    if not declared and not looks_like_html(body):
+    cut = cut or page.truncated
+    # A refusal would replace the page's whole capture, so a stump that shows no kind is taken for HTML.
+    is_stump = cut and not page.content_type and len(body) < _STUMP_BYTES
+    if not (declared or is_stump or looks_like_html(body)):
         return origin.refuse(page, "not_html", f"the body is {page.content_type or 'not HTML'}", place)
     if len(body) > MAX_PAGE_BYTES:
         return origin.refuse(page, "too_large", TOO_LARGE, place)
-    return replace(page, body=body, truncated=page.truncated or cut)
+    return replace(page, body=body, truncated=cut)
 
 
 def is_short(body: bytes, fields: Mapping[str, str]) -> bool:
@@ -64,7 +73,9 @@ def is_short(body: bytes, fields: Mapping[str, str]) -> bool:
     coded = {fields.get(name, "").lower() for name in ("content-encoding", "transfer-encoding")} - {"", "identity"}
     # Some archivers change line endings or charsets, and keep the old length.
     has_end = body[-256:].rstrip().lower().endswith(b"</html>")
-    return not (coded or has_end) and length.isdecimal() and len(length) < 20 and len(body) < int(length)
+    if coded:
+        return not body
+    return not has_end and length.isdecimal() and len(length) < 20 and len(body) < int(length)
 
 
 def parse_time(text: object) -> datetime | None:

@@ -13,6 +13,7 @@ from listcrawl.sources.origin import Origin
 from listcrawl.sources.responses import (
     BLANK_LINE,
     MAX_HEADER_BYTES,
+    ends_in_header,
     is_short,
     parse_fields,
     parse_time,
@@ -150,6 +151,8 @@ def _read_response(page: Page, block: _Block, position: int, origin: Origin) -> 
     status, fields, body = split_response(block.data)
     if status not in (200, 203):
         return None
+    if ends_in_header(block.data):
+        return replace(page, truncated=True)
     page = with_body(replace(page, truncated=page.truncated or is_short(body, fields)), body, fields, origin, place)
     return origin.refuse(page, "too_large", TOO_LARGE, place) if block.too_large and page.status != "not_html" else page
 

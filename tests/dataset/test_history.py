@@ -1,5 +1,6 @@
 """What is in `tables` is what the pages say now, once."""
 
+import gzip
 import shutil
 from dataclasses import replace
 from itertools import count, permutations
@@ -281,3 +282,23 @@ def test_a_reader_that_loses_a_part_to_a_run_says_so_or_starts_again(tmp_path):
     with pytest.raises(ListcrawlError, match="a run replaced tables"):
         read()
     assert again_if_replaced(read)() == [("3", 2), ("1", 2)]
+
+
+@pytest.mark.parametrize("kind", ["Content-Type: text/html\r\n", ""], ids=["typed", "untyped"])
+@pytest.mark.parametrize(
+    ("field", "body"),
+    [
+        ("Content-Length: 900", films("B")),
+        ("Content-Encoding: gzip", gzip.compress(films("B"))),
+        ("Transfer-Encoding: chunked", b"384\r\n" + films("B")),
+    ],
+    ids=["length", "gzip", "chunks"],
+)
+def test_wherever_a_reply_is_cut_the_whole_capture_stays(tmp_path, kind, field, body):
+    reply = f"HTTP/1.1 200 OK\r\n{kind}{field}\r\n\r\n".encode() + body
+    head = b"WARC/1.1\r\nWARC-Type: response\r\nWARC-Date: 2024-03-02\r\nWARC-Target-URI: http://a.test/\r\n"
+    cuts = (head + b"Content-Length: %d\r\n\r\n%s\r\n\r\n" % (end, reply[:end]) for end in range(120))
+    (tmp_path / "in.warc").write_bytes(capture("http://a.test/", films("A"), 1) + b"".join(cuts))
+    collect(tmp_path / "out", tmp_path / "in.warc")
+    assert tags(tmp_path / "out") == ["A"]
+    assert [page["status"] for page in records(tmp_path / "out", "pages") if page["sequence"]] == ["ok"]

@@ -93,6 +93,11 @@ def test_a_stray_byte_does_not_spoil_a_page():
     assert decode(page("pt").encode("cp1252") + b"<p>\x81").decode().startswith(page("pt"))
 
 
+def test_a_page_may_end_anywhere_in_its_declaration():
+    head = '<html><meta name="a"><META charset="utf-8">'
+    assert all(decode_text(head[:end].encode()).strip() == head[:end].strip() for end in range(len(head)))
+
+
 def test_control_characters_do_not_make_a_page_binary():
     body = b"<ul><li>" + bytes(range(32)) * 9
     assert decode(body) == body
