@@ -175,3 +175,10 @@ def test_a_term_picks_the_option_that_shows_it():
 )
 def test_which_links_lead_to_more_results(url, pager, continues):
     assert Search("q", "Artist", "João").continues("/s?q=Jo%C3%A3o", Link(url, pager)) is continues
+
+
+def test_a_page_that_ends_in_a_meta_tag_does_not_hold_up_the_crawl(crawl, output, site):
+    stump = Reply("<html><head><meta", headers={"Content-Type": "text/html"})
+    site.routes |= {"/": '<a href="/stump">1</a> <a href="/films">2</a>', "/stump": stump, "/films": FILMS}
+    crawl("site", url=site.url)
+    assert (len(output.pages), len(output.tables)) == (3, 1)

@@ -141,7 +141,7 @@ def test_any_body_gives_tables_or_a_refusal(parts, charset):
 
 @pytest.mark.parametrize("segmenter", SEGMENTERS)
 @seeded(50)
-@given(pages, lists, st.sampled_from(LABELLERS), st.booleans())
+@given(pages, lists, st.sampled_from(list(LABELLERS)), st.booleans())
 def test_every_cell_is_a_piece_of_its_line_in_order(segmenter, page, last_list, labeller, keep_all):
     options = Options(segmenter=segmenter, labeller=labeller, keep_all=keep_all)
     check(Page((last_list + page).encode(), "page", url="http://site.example/"), options)

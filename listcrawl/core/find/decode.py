@@ -28,8 +28,12 @@ def decode_text(body: bytes, content_type: str | None = None) -> str:
     """The text of any file, of any size. Raises PageRefusedError if it is not text."""
     if is_binary(body):
         raise PageRefusedError("not_html", "this is binary data, not HTML")
-    # w3lib 2.6 panics, past any `except Exception`, on a page that is cut just here.
-    return html_to_unicode(content_type, body + b" " if body[-5:].lower() == b"<meta" else body)[1]
+    return html_to_unicode(content_type, body + b" " if trips_w3lib(body) else body)[1]
+
+
+def trips_w3lib(body: bytes) -> bool:
+    """w3lib 2.6 panics, past any `except Exception`, on a page that is cut just after a meta tag's name."""
+    return body[-5:].lower() == b"<meta"
 
 
 def is_binary(body: bytes) -> bool:

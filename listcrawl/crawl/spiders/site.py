@@ -14,6 +14,7 @@ from scrapy.http import Response, TextResponse
 from w3lib.url import canonicalize_url
 
 from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.find.decode import trips_w3lib
 from listcrawl.core.identity import identify, wiki_of
 from listcrawl.core.model import FormQuery, Page
 from listcrawl.core.text.plurals import counted
@@ -99,7 +100,11 @@ class SiteSpider(LiveSpider):
         if request.meta.get("role") == "start":
             self._host = wiki_of(request.url)
             self._seen.add(_key(request.url))
-        if isinstance(response, TextResponse) and response.selector.type in ("html", "xml"):
+        if (
+            isinstance(response, TextResponse)
+            and not trips_w3lib(page.body)
+            and response.selector.type in ("html", "xml")
+        ):
             # A malformed address, in a form or a `base`, costs the page's links and not the page.
             with suppress(ValueError):
                 self._submit_forms(response)
