@@ -24,6 +24,7 @@ train: export MALLOC_MMAP_THRESHOLD_ = 1000000000
 train: export MALLOC_TRIM_THRESHOLD_ = 1000000000
 train: $(VENV)/.has-train
 	$(BIN)/python -m training.segment.train
+	$(BIN)/python -m training.examples.train
 	$(BIN)/python -m training.cards.train
 	$(BIN)/python -m training.pages.train
 	$(BIN)/python -m training.naming.train

@@ -1,6 +1,6 @@
 """Scores the released pipeline on lists that no model was trained or tuned on: python -m benchmarks.held_out
 
-`held_out.jsonl` labels 778 lists of ../shared/unlabelled, drawn from the pages that are set aside (those whose address
+`held_out.jsonl` labels 774 lists of ../shared/unlabelled, drawn from the pages that are set aside (those whose address
 has a CRC-32 divisible by 5). They were model-labelled from the bare rows. Only totals are printed: whoever reads the
 errors on these lists spends them.
 """

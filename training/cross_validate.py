@@ -64,11 +64,14 @@ def fold_segmenter(fold: int) -> Auto:
 
 
 def _print_calibration(gold: Gold, tables: list[Record]) -> None:
+    """Of the tables whose rows are all labelled, since a confidence speaks for the whole table."""
     found, judged = tables_by_page(tables), []
     for one in chain.from_iterable(gold.values()):
         of_page = found[PurePath(one.page).name]
         if one.kind != "citation" and (match := match_table(one, [(table.lines, table.rows) for table in of_page])):
-            judged.append((of_page[match.which].confidence or 0, score_list(one, of_page).right_tables))
+            table = of_page[match.which]
+            if len(table.lines) <= len(one.lines):
+                judged.append((table.confidence or 0, score_list(one, of_page).right_tables))
     print("confidence  tables  mean  right")
     for low, high in pairwise((0, 0.2, 0.4, 0.6, 0.8, 0.9, 1.001)):
         band = [(confidence, right) for confidence, right in judged if low <= confidence < high]

@@ -68,6 +68,20 @@ SPLITS = {
         '"Who Goes There?" by Tom Hale (2002)': "Who Goes There? ¦ Tom Hale ¦ 2002",
         '"(Not) Today" by Ivo Marsh (2005)': "(Not) Today ¦ Ivo Marsh ¦ 2005",
     },
+    "an amount that closes every row": {
+        "Pottery – Friday ($12)": "Pottery ¦ Friday ¦ $12",
+        "Knot tying – Sunday ($8)": "Knot tying ¦ Sunday ¦ $8",
+        "Welding – Monday ($40)": "Welding ¦ Monday ¦ $40",
+    },
+    "a conversion": {
+        "Beam: 4.2 m (13 ft 9 in)": "Beam ¦ 4.2 m ¦ 13 ft 9 in",
+        "Draught: 1.5 m (4 ft 11 in)": "Draught ¦ 1.5 m ¦ 4 ft 11 in",
+        "Speed: 19 km/h (12 mph)": "Speed ¦ 19 km/h ¦ 12 mph",
+    },
+    "a joining word inside a name": {
+        "<a href=a>Deputado estadual</a> de <a href=b>Goiás</a> (1991–1995)": "Deputado estadual de Goiás ¦ 1991–1995",
+        "<a href=c>Prefeito</a> de <a href=d>Anápolis</a> (1997–2000)": "Prefeito de Anápolis ¦ 1997–2000",
+    },
     "markup alone": {
         "1977 <i>Annie Hall</i>": "1977 ¦ Annie Hall",
         "1979 <i>Manhattan</i>": "1979 ¦ Manhattan",

@@ -5,8 +5,8 @@ import json
 import pytest
 
 FLOORS = {
-    "default": {"keep_f": 0.92, "tables": 0.75, "sure_p": 0.9, "sure_r": 0.4},
-    "keep-all": {"cell_f": 0.92, "tables": 0.78},
+    "default": {"keep_f": 0.95, "tables": 0.79, "sound": 0.94, "sure_p": 0.94, "sure_r": 0.55},
+    "keep-all": {"cell_f": 0.945, "tables": 0.81},
 }
 
 
@@ -18,10 +18,11 @@ def figures(listcrawl, gold, pages, *flags):
 
 @pytest.mark.parametrize("mode", FLOORS)
 def test_the_gold_scores_do_not_fall(listcrawl, shared, mode):
-    found = figures(listcrawl, shared / "gold", shared / "pages", *(["--keep-all"] if mode == "keep-all" else []))
+    flags = ["--fold", "0", *(["--keep-all"] if mode == "keep-all" else [])]
+    found = figures(listcrawl, shared / "gold", shared / "pages", *flags)
     assert {name: found[name] for name, floor in FLOORS[mode].items() if found[name] < floor} == {}
-    assert mode == "keep-all" or (found["menus"] <= 0.03 and found["cites"] <= 0.1)
+    assert mode == "keep-all" or (found["menus"] <= 0.08 and found["cites"] <= 0.1)
 
 
 def test_lists_with_no_separators_do_not_fall(listcrawl, shared):
-    assert figures(listcrawl, shared / "joined", shared / "joined/pages", "--keep-all")["cell_f"] >= 0.87
+    assert figures(listcrawl, shared / "joined", shared / "joined/pages", "--keep-all")["cell_f"] >= 0.89

@@ -11,6 +11,7 @@ from listcrawl.core.filter.kinds import guess_kind
 from listcrawl.core.model import KINDS, CandidateList, Cells
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.segment.auto import SAFE_BOUNDARY
+from listcrawl.core.segment.auto.asides import with_asides_begun
 from listcrawl.core.segment.auto.boundaries import Boundary, boundary_signals, find_boundaries
 from listcrawl.core.segment.auto.joining import without_boundaries
 from listcrawl.core.segment.auto.network import Network
@@ -55,7 +56,8 @@ def run_trials(fold: int, network: Network, kind_weights: Floats) -> Iterator[Tr
     tables, random = read_tables()[fold : DEVELOPMENT_TABLES : len(FOLDS)] * 2, Random(fold)
     for sample in (*(Sample(e.candidate, e.cells, e.kind) for e in lists), *(joined(grid, random) for grid in tables)):
         if sample.candidate.rows:
-            reading, sample = read_list(network, sample.candidate), sample._replace(cells=sample.cells[:LABELLED_ROWS])
+            reading = with_asides_begun(sample.candidate.rows, read_list(network, sample.candidate))
+            sample = sample._replace(cells=sample.cells[:LABELLED_ROWS])
             guess = guess_kind(sample.candidate, kind_weights)
             yield Trial(sample, fold, reading, guess, split(sample.candidate, reading))
 

@@ -12,6 +12,7 @@ from listcrawl.core.model import KINDS, CandidateList, Cells, Kind
 from listcrawl.core.models import load_arrays
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.options import Options
+from listcrawl.core.segment.auto.asides import with_asides_begun
 from listcrawl.core.segment.auto.boundaries import Boundary, boundary_signals, find_boundaries
 from listcrawl.core.segment.auto.joining import without_boundaries
 from listcrawl.core.segment.auto.network import Network
@@ -49,6 +50,7 @@ class Auto(NamedTuple):
         odds = probabilities((reading.kinds + guess) / 2)
         if not _is_worth_splitting(odds, candidate, options):
             return _one_column(_whole_rows(candidate), odds)
+        reading = with_asides_begun(candidate.rows, reading)
         cut = split(candidate, reading, corpus)
         signals = list_signals(reading, cut, guess)
         odds = self.judge.kind_odds(signals)
