@@ -9,6 +9,7 @@ from listcrawl.core.model import CandidateList, Cells
 from listcrawl.core.options import Options
 from listcrawl.core.segment.meaning.columns import with_marked_cells, without_empty_columns
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
+from listcrawl.core.segment.meaning.parting import with_fields_parted
 from listcrawl.core.segment.meaning.regular import regular_cells
 from listcrawl.core.segment.meaning.uncut import is_grid, with_values_uncut
 from listcrawl.core.segment.protocol import Segmentation, Segmenter
@@ -38,7 +39,7 @@ def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
             split = split._replace(kind="record", confidence=REGULAR_CONFIDENCE)
         cells = regular
     if split.kind == "record":
-        cells = with_marked_cells(rows, cells)
+        cells = with_fields_parted(rows, with_marked_cells(rows, cells))
     return split._replace(cells=without_empty_columns(with_gaps_closed(rows, cells)))
 
 
