@@ -11,7 +11,7 @@ from operator import itemgetter
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
 from listcrawl.core.find.layout import Layout, Outline
-from listcrawl.core.find.runs import is_record_line
+from listcrawl.core.find.runs import is_record_line, open_with_values
 from listcrawl.core.seats import Heading, Path, after
 
 _YEAR_ALONE = re.compile(r"\d{4}(?:$|\n|[^\W\d])")
@@ -69,7 +69,9 @@ class AmongCards:
         are_pairs = len(inner) == len(rows) and all(one.form == "definitions" for one in inside)
         are_dated = all(_YEAR_ALONE.match(item.text().strip()) for item in cards.block.items[:_SAMPLE])
         are_rows = len(rows) < len(inner) or all(one.form == "list" for one in inside)
-        return are_pairs or are_dated or (are_rows and sum(map(is_record_line, inner)) >= 0.8 * len(inner))
+        are_records = sum(map(is_record_line, inner)) >= 0.8 * len(inner)
+        is_list_of_one = len(inner) == len(rows) and len(reading.hints) == 2
+        return are_pairs or are_dated or (are_rows and (are_records or (is_list_of_one and open_with_values(inner))))
 
     def _others_between(self, start: Path, end: Path) -> list[Found]:
         first, last = (bisect_left(self._others, path, key=itemgetter(0)) for path in (start, end))

@@ -50,6 +50,17 @@ def is_record_line(row: Row) -> bool:
     return not _traits(row).isdisjoint({"dashed", "bracketed", "commas"})
 
 
+def open_with_values(rows: Sequence[Row]) -> bool:
+    """Whether markup or a colon sets off how each row opens, and that differs, as a label such as `Price:` does not."""
+    openings = set()
+    for row in rows:
+        ends = [mark.end for mark in row.marks[:3] if mark.start == 0 < mark.end < len(row.text) - 1]
+        if not (end := ends[0] if ends else row.text.find(": ", 0, 45) + 1):
+            return False
+        openings.add(row.text[:end])
+    return 2 * len(openings) > len(rows)
+
+
 def without_bullets(rows: list[Row]) -> list[Row]:
     """The rows without the bullets that most of them open with."""
     bullets = [_BULLET.match(row.text) for row in rows]

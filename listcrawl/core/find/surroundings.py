@@ -7,6 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.model import Row
+from listcrawl.core.text.roles import offers_more
 from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, read_between, read_row
 
 _NO_LEAD_IN = LIST_TAGS | HEADING_TAGS | {"li", "table", "tr", "td", "th", "hr", "nav", "header", "form", "section"}
@@ -30,7 +31,6 @@ _CONTROL = re.compile(
     r"(?: ?\(\d+\))?\W*",
     re.IGNORECASE,
 )
-_MORE = re.compile(r"\b(?:more|(?:show|see|view) all|remaining|full list|mais|más|mehr|ещ[её])\b", re.IGNORECASE)
 _CONTINUED = re.compile(
     r"[(,–-] ?(?:continued|cont['’]?d?|continuação|continuación|suite|Fortsetzung)\W*$", re.IGNORECASE
 )
@@ -141,7 +141,7 @@ def _is_layout(node: LexborNode) -> bool:
         return True
     elif tag in HEADING_TAGS or tag in LIST_TAGS:
         return tag in HEADING_TAGS and is_continuation(node.text())
-    elif tag in ("summary", "a", "label") and _MORE.search(node.text()[:_MAX_LABEL]):
+    elif offers_more(node):
         return True
     else:
         text = node.text().strip()

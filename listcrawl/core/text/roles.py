@@ -65,6 +65,14 @@ _SHOW_MORE = re.compile(
     r"|(?:mehr|alle|weitere)\b.*(?:zeigen|laden)|показать|もっと|さらに|更多|查看更多|더 ?보기)",
     re.IGNORECASE,
 )
+_MORE = re.compile(
+    r"\b(?:more|(?:show|see|view) all|remaining|full list|expand|mais|más|(?:ver|mostrar) tod[oa]s|la suite|plus de"
+    r"|(?:voir|afficher) (?:plus|tou[st]\w*)|più|altr[oie]|mehr|weitere|weiterlesen|alle .*zeigen|meer|fler|flere"
+    r"|the rest|(?:el|o) resto|older|earlier|więcej|ещ[её])\b|もっと|さらに|更多|더 ?보기",
+    re.IGNORECASE,
+)
+_LONGEST_OFFER = 80
+_MOST_SHOWN_ROWS = 12
 
 
 def role_of(node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
@@ -138,6 +146,20 @@ def _style_sign(style: str) -> _Sign | None:
     return next((sign for sign, pattern in _STYLES if pattern.search(style)), None)
 
 
+def offers_more(node: LexborNode) -> bool:
+    """Whether the element is a control that speaks of more, or only wraps one that does not leave the page."""
+    if node.tag not in ("summary", "a", "label", "button"):
+        inner = list(islice(node.iter(), 2))
+        if len(inner) != 1 or inner[0].tag not in ("a", "label", "button") or _leaves_page(inner[0]):
+            return False
+        return node.text().strip() == inner[0].text().strip() and offers_more(inner[0])
+    return bool(_MORE.search(node.text()[:_LONGEST_OFFER]))
+
+
+def _leaves_page(control: LexborNode) -> bool:
+    return not (control.attributes.get("href") or "#").startswith(("#", "javascript:"))
+
+
 def _is_folded(node: LexborNode, tag: str) -> bool:
     """Whether a hidden element is a row, or holds rows, that a "show more" control nearby would unfold."""
     parent = node.parent
@@ -146,7 +168,13 @@ def _is_folded(node: LexborNode, tag: str) -> bool:
     near = [*_elements_after(node, 1), *_elements_after(parent, 2)]
     if (last := parent.last_child) is not None:
         near.append(last if last.tag != "-text" else last.prev or last)
-    return any(_is_show_more(control) for control in near)
+    if any(_is_show_more(control) for control in near):
+        return True
+    if tag != "li":
+        return False
+    # A list's control may also follow its wrapper, or stand among its rows.
+    near += [*_elements_after(parent.parent or parent, 1), *islice(parent.iter(), _MOST_SHOWN_ROWS)]
+    return any(not _leaves_page(control) and offers_more(control) for control in near)
 
 
 def _is_show_more(node: LexborNode) -> bool:

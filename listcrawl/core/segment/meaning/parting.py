@@ -1,4 +1,4 @@
-"""Parts the two short fields that every cell of a column holds, such as `Monday ($25)` or `Emma by Jane Austen`.
+"""Parts the two short fields that every cell of a column holds, such as `Monday ($25)` or `Monday, $25`.
 
 The network weighs each row alone, and leaves a doubtful cut unmade. The same form in every row settles the doubt.
 """
@@ -15,7 +15,7 @@ _Parts = tuple[Span, Span]
 
 _ASIDE = re.compile(r"([^(),;]{1,40}) \(([^(),;]{1,24})\)")
 _COMMA = re.compile(r"([^(),;]{1,40}), (\D{0,4}\d[^();]{0,12})")
-_BY = re.compile(r"(.{1,80}) (?:by|von|par|por|de|di) ([^(),;]{1,40})")
+_NAMED = re.compile(r"([^\d(),;]{1,40}) (\W?\d.{0,12})")
 _FEWEST_ROWS = 3
 
 
@@ -29,7 +29,7 @@ def with_fields_parted(rows: Sequence[Row], cells: Cells) -> Cells:
 
 
 def _parted(rows: Sequence[Row], column: _Column) -> list[_Column] | None:
-    for part in (_at_aside, _at_amount, _at_author):
+    for part in (_at_aside, _at_amount, _at_marked_value):
         pairs = []
         for row, span in zip(rows, column, strict=True):
             if not span or not (pair := part(row, span)):
@@ -48,16 +48,18 @@ def _at_aside(row: Row, span: Span) -> _Parts | None:
 def _at_amount(row: Row, span: Span) -> _Parts | None:
     """A year or a bare number after a comma may belong to a date or an address; a price or a measure does not."""
     found = _COMMA.fullmatch(row.text, *span)
-    if not found or not any(value.unit and value[:2] == (0, len(found[2])) for value in find_phrases(found[2])):
+    value = found and next(find_phrases(found[2]), None)
+    if not found or not value or value[:2] != (0, len(found[2])) or value.kind not in ("money", "measure"):
         return None
     return _unless_held(row, found)
 
 
-def _at_author(row: Row, span: Span) -> _Parts | None:
-    found = _BY.fullmatch(row.text, *span)
-    if not found or not found[2][0].isupper() or not any(mark[:3] == ("italic", *found.span(1)) for mark in row.marks):
+def _at_marked_value(row: Row, span: Span) -> _Parts | None:
+    """As in `Monday <span>18°</span>`, where the value has an element of its own."""
+    found = _NAMED.fullmatch(row.text, *span) if row.marks else None
+    if not found or not any(mark[:3] == ("span", *found.span(2)) for mark in row.marks):
         return None
-    return _unless_held(row, found)
+    return _unless_held(row, found) if found.span(2) in value_spans(row) else None
 
 
 def _unless_held(row: Row, found: re.Match[str]) -> _Parts | None:

@@ -15,7 +15,7 @@ from listcrawl.core.values.phrases import Phrase, find_phrases
 
 _CJK = "\u3041-\u30fa\u30fc\u3400-\u9fff"
 _SEPARATOR = re.compile(
-    r" [-–—|·•/→⇒] |(?<=[^\s\d])—(?=\S)| ?: | ?[：｜／、，；－] ?|،"
+    r" [-–—|·•/→⇒] |(?<=[^\s\d])——?(?=\S)| ?: | ?[：｜／、，；－] ?|،"
     rf"|\.{{3,}} ?|(?<=[{_CJK}]) (?=[{_CJK}\d])|(?<=[\d年日]) (?=[{_CJK}])"
     r"|(?<=[\u3400-\u9fff\d])・|・(?=[\u3400-\u9fff\d])"
 )
@@ -261,7 +261,7 @@ def _is_table(rows: Sequence[Row], cells: Cells, *, is_record: bool) -> bool:
         return len(cells[0]) > 1 or (len(rows) > 2 and _have_unlike_images(rows))
     if len(cells[0]) < 2 or (len(rows) < 3 and not is_record):
         return False
-    if all(re.search(f"[、，：｜／・]|[{_CJK}] ", row.text) and not _is_sentence(row.text) for row in rows):
+    if all(re.search(f"[、，：｜／・]|[{_CJK}](?: |——)", row.text) and not _is_sentence(row.text) for row in rows):
         return True
     return any(_holds_values(rows, column) for column in zip(*cells, strict=True))
 
