@@ -170,9 +170,9 @@ def _is_folded(node: LexborNode, tag: str) -> bool:
         near.append(last if last.tag != "-text" else last.prev or last)
     if any(_is_show_more(control) for control in near):
         return True
-    if tag != "li":
+    if tag != "li" or node.css_first("a, button") or not node.text().strip():
         return False
-    # A list's control may also follow its wrapper, or stand among its rows.
+    # A list's control may also follow its wrapper, or stand among its rows. So does a menu's, but its rows are links.
     near += [*_elements_after(parent.parent or parent, 1), *islice(parent.iter(), _MOST_SHOWN_ROWS)]
     return any(not _leaves_page(control) and offers_more(control) for control in near)
 
