@@ -1,7 +1,7 @@
 """Measures listcrawl beside parsel, and prints the tables of docs/speed.md.
 
-python -m benchmarks.speed                  everything; needs a quiet machine with two cores
-python -m benchmarks.speed wt10g startup    only these parts
+python -m benchmarks.speed                  all but `scale`; needs a quiet machine with two cores
+python -m benchmarks.speed wt10g scale      only these parts
 python -m benchmarks.speed web --pages 200  a corpus's first pages, for a quick look
 """
 
@@ -236,7 +236,7 @@ def machine() -> str:
 
 
 def main() -> None:
-    names = (*CORPORA, "workers", "scale", "startup")
+    names = (*CORPORA, "workers", "startup", "scale")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(names)}")
     parser.add_argument("--shared", type=Path, default=SHARED, help=f"a folder with {', '.join(CORPORA.values())}")
@@ -250,7 +250,7 @@ def main() -> None:
     for name in [name for name in os.environ if name.startswith("LISTCRAWL_")]:
         del os.environ[name]
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    parts = dict.fromkeys(asked.parts or names)
+    parts = dict.fromkeys(asked.parts or names[:-1])
     print(machine())
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(asked.shared, Path(scratch), max(1, asked.rounds), asked.pages)
