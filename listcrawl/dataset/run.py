@@ -9,6 +9,8 @@ from copy import deepcopy
 from types import TracebackType
 from typing import Any, Self
 
+import pyarrow as pa
+
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.hashing import digest
 from listcrawl.core.identity import FileMarks, FolderMarks
@@ -219,6 +221,8 @@ class Run:
                     self._before_commit(self._writer.next_batch)
             pending, self._pending = self._pending, Pending()
             self._writer.commit(*pending.parts())
+            # Arrow's allocator would keep a batch's memory for each thread that has ever committed one.
+            pa.default_memory_pool().release_unused()
             self._committed = deepcopy(self.log.stored)
         if notes := self._catalog.notes:
             self._catalog.notes = []
