@@ -12,6 +12,7 @@ from listcrawl.core.model import Cells, Row, Span
 from listcrawl.core.segment.meaning.columns import marked_values
 from listcrawl.core.segment.meaning.uncut import RowCells, value_spans
 from listcrawl.core.values.phrases import Phrase, find_phrases
+from listcrawl.core.values.times import MONTHS
 
 _CJK = "\u3041-\u30fa\u30fc\u3400-\u9fff"
 _SEPARATOR = re.compile(
@@ -276,11 +277,12 @@ def _have_unlike_images(rows: Sequence[Row]) -> bool:
 
 
 def _holds_values(rows: Sequence[Row], column: Sequence[Span | None]) -> bool:
-    """Each cell has a value, and most have nothing else but brackets."""
+    """Each cell has a value, and most have nothing else but brackets, or a year's month."""
     exact = 0
     for row, span in zip(rows, column, strict=True):
         inside = [value for value in value_spans(row) if span and span[0] <= value[0] and value[1] <= span[1]]
         if not span or not inside:
             return False
-        exact += inside[0] == span or row.text[span[0] : inside[0][0]] + row.text[inside[0][1] : span[1]] == "()"
+        rest = row.text[span[0] : inside[0][0]] + row.text[inside[0][1] : span[1]]
+        exact += rest in ("", "()") or rest.rstrip(". ").lower() in MONTHS
     return 3 * exact >= 2 * len(rows)
