@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from listcrawl import query
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Table
 from listcrawl.core.options import Options
@@ -131,3 +132,11 @@ SHOP = page(
     ),
     extra=(("shop", "Cais"), ("price", "low")),
 )
+
+
+def first(dataset, text=None, **options):
+    return query(dataset, text, **options).column(0).to_pylist()
+
+
+def rows(dataset, text=None, **options):
+    return [tuple(row.values())[:-1] for row in query(dataset, text, **options).to_pylist()]
