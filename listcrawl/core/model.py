@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from listcrawl.core.hashing import digest
 from listcrawl.core.seats import Seat
-from listcrawl.core.values.grids import as_html, as_line, checked_row
+from listcrawl.core.values.grids import as_html, as_line, checked_row, traced
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -265,15 +265,15 @@ class Table:
         """The table with its lines in step with its edited rows. A cell that is unchanged keeps its link."""
         if self._rows is None or self._rows == (read := self._as_read()):
             return self
-        old, places = self.candidate, {tuple(cells): k for k, cells in enumerate(read)}
-        pairs = zip(old.rows, self.cells, read, strict=True)
-        links = {(k, c[k]): row.first_link(s) for row, spans, c in pairs for k, s in enumerate(spans) if s}
+        old, edited = self.candidate, [checked_row(row, k, len(self.columns)) for k, row in enumerate(self._rows)]
+        pairs = zip(old.rows, self.cells, strict=True)
+        links = [[span and row.first_link(span) for span in spans] for row, spans in pairs]
         rows, cells = [], []
-        for texts in (checked_row(row, k, len(self.columns)) for k, row in enumerate(self._rows)):
+        for texts, (same, urls) in zip(edited, traced(edited, read, links), strict=True):
             line, spans = as_line(texts)
-            marks = [Mark("link", *s, url) for k, s in enumerate(spans) if s and (url := links.get((k, texts[k])))]
-            rows.append(old.rows[places[texts]] if texts in places else Row(line, tuple(marks)))
-            cells.append(self.cells[places[texts]] if texts in places else spans)
+            marks = [Mark("link", *span, url) for span, url in zip(spans, urls, strict=True) if span and url]
+            rows.append(Row(line, tuple(marks)) if same is None else old.rows[same])
+            cells.append(spans if same is None else self.cells[same])
         context = tuple(spans[: len(old.context[0])] for spans in cells) if old.context else ()
         candidate = replace(old, rows=tuple(rows), context=context, fields=(), positions=None)
         return replace(self, candidate=candidate, cells=tuple(cells))

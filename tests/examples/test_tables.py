@@ -94,3 +94,13 @@ def test_a_page_item_has_its_selector_its_fields_and_its_edits():
     assert first["page_id"] != second["page_id"]
     with pytest.raises(ListcrawlError, match="must be a CSS selector"):
         PageItem.from_response(response, select="ul[")
+
+
+def test_an_edited_row_never_takes_the_link_of_another():
+    rows = [("1994", "Fog"), ("1998", "Salt"), ("2003", "Tide"), ("2003", "Tide")]
+    page = ul(*(f"{year} – <i>{film}</i> (<a href='/{k}'>PDF</a>)" for k, (year, film) in enumerate(rows)))
+    (table,) = read_lists(page, base_url=URL, examples=[["1994", "Fog", "PDF"]])
+    table.rows[0][1] = "Mist"
+    table.rows.append(["2020", "New", "PDF"])
+
+    assert [row[2] for row in table.links] == [*(f"https://a.example/{k}" for k in range(4)), None]

@@ -1,10 +1,12 @@
 """Rows of cells as a user edits them, and as a notebook shows them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any
 
 _SHOWN = 30
+_Grid = Sequence[Sequence[str | None]]
 
 
 def checked_row(row: Any, number: int, width: int) -> tuple[str | None, ...]:
@@ -14,6 +16,29 @@ def checked_row(row: Any, number: int, width: int) -> tuple[str | None, ...]:
     if wrong := [cell for cell in row if not isinstance(cell, str | None)]:
         raise ValueError(f"the cells of a table must be text or None, and row {number} has {wrong[0]!r}")
     return tuple(cell or None for cell in row)
+
+
+def traced(edited: _Grid, read: _Grid, links: _Grid) -> Iterator[tuple[int | None, list[str | None]]]:
+    """For each edited row, the row as read that it equals, if any, and the links of its cells.
+
+    Equal rows are paired in order. A changed row comes from the one row that has one of its cells. Where that does
+    not tell, a cell keeps a link only if its text has the same one all through its column.
+    """
+    equals: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
+    holders: dict[tuple[int, str | None], list[int]] = defaultdict(list)
+    for n, cells in reversed([*enumerate(read)]):
+        equals[tuple(cells)].append(n)
+        for key in enumerate(cells):
+            holders[key] += [n] if key[1] else []
+    agreed = {key: urls.pop() for key, rows in holders.items() if len(urls := {links[n][key[0]] for n in rows}) == 1}
+    for cells in edited:
+        if rows := equals.get(tuple(cells)):
+            same = rows.pop() if rows[1:] else rows[0]
+            yield same, list(links[same])
+            continue
+        origins = {holders[key][0] for key in enumerate(cells) if len(holders[key]) == 1}
+        own = {key: links[n][key[0]] for n in origins if len(origins) == 1 for key in enumerate(read[n])}
+        yield None, [own.get(key, agreed.get(key)) for key in enumerate(cells)]
 
 
 def as_line(cells: Sequence[str | None]) -> tuple[str, tuple[tuple[int, int] | None, ...]]:
