@@ -19,6 +19,8 @@ _OTHER_THINGS = frozenset(
     {*LIFE_EVENTS, "lifespan", "married", "divorced", "end", "due date", "result", "status", "language", "nationality"}
 )
 _THINGS = ("person", "organization", "place", "work", "event", "term")
+# Each page of a shop is named by itself, so one column may have any of these names.
+_GOODS = frozenset({"name", "title", "product", "item"})
 
 
 class Fit(IntEnum):
@@ -43,6 +45,8 @@ class Header(NamedTuple):
     """Whether it is what the rows are about: the first of their own columns that names things."""
     of_person: bool = False
     """Whether the rows are about people."""
+    is_priced: bool = False
+    """Whether the rows have a price."""
 
 
 NUMBERING = Header("the numbering", "")
@@ -64,7 +68,8 @@ def headers_of(columns: Sequence[tuple[str, str]], context_width: int) -> tuple[
     """The headers of a table with these names and concepts."""
     subject = next((k for k, (_, concept) in enumerate(columns) if k >= context_width and concept in _THINGS), None)
     of_person = subject is not None and columns[subject][1] == "person"
-    return tuple(Header(name, concept, k == subject, of_person) for k, (name, concept) in enumerate(columns))
+    is_priced = any(known.key == "price" for name, _ in columns for known in names_in_any_language(name))
+    return tuple(Header(name, concept, k == subject, of_person, is_priced) for k, (name, concept) in enumerate(columns))
 
 
 def choose_columns(
@@ -104,6 +109,8 @@ def _fit(word: str, header: Header, headed: frozenset[str]) -> Fit:
         return Fit.SYNONYM
     if life_event(word, header):
         return Fit.LIFESPAN
+    if header.is_priced and header.is_subject and all(_GOODS & {n.key for n in names} for names in (wanted, own)):
+        return Fit.SYNONYM
     if header.concept in _concepts_of(word):
         return Fit.NONE if _is_something_else(word, header, headed) else Fit.CONCEPT
     # What follows a person's name is most often what they do.

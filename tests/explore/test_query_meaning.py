@@ -4,6 +4,7 @@ import pytest
 
 from listcrawl.core.errors import UsageError
 from listcrawl.query import query
+from listcrawl.query.matching import choose_columns, headers_of
 from tests.explore.corpus import first, listing, page, rows, store
 
 
@@ -132,3 +133,10 @@ def test_a_narrow_topic_does_not_find_all_of_a_wide_one(tmp_path):
     headings = ("Bibliografia", "Romances", "Integrantes", "Ex-integrantes", "Álbuns ao vivo")
     store(tmp_path, page("Bo", "pt", *(listing(heading, "nome:term", f"«{heading}»") for heading in headings)))
     assert first(tmp_path, "select name from novels, former members, live albums") == [*headings[1:2], *headings[3:]]
+
+
+@pytest.mark.parametrize("word", ["name", "title", "product"])
+@pytest.mark.parametrize("column", [("name", "term"), ("title", "term"), ("title", "work"), ("produto", "term")])
+def test_goods_are_found_whatever_their_page_has_called_them(word, column):
+    headers = headers_of([("status", "category"), column, ("price", "money")], 0)
+    assert choose_columns(headers, [word, "price"], frozenset(), 2) == [1, 2]
