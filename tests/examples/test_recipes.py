@@ -161,3 +161,57 @@ def test_collect_reads_pages_again_for_a_changed_recipe_and_tells_of_misfits(rec
     assert "1 row left out for not fitting the examples:\n  pages/b.html: Mei Tanaka | Night Ferry | 2011" in said
     assert "Skipped 2 pages" in collect(recipe.to_json())
     assert "Stored 1 table from 2 pages" in collect(recipe.to_json().replace('"by"', '"director"'))
+
+
+def goods(*names, price="$5.00"):
+    return "".join(
+        f"<div class='product'><h3>{name}</h3><span class='price'>{price}</span><a href='/{name}'>Buy</a></div>"
+        for name in names
+    )
+
+
+def shop(*parts):
+    return f"<title>Shop</title><h1>Shop</h1><div class='products'>{''.join(parts)}</div>"
+
+
+@pytest.mark.parametrize(
+    ("between", "count"),
+    [
+        ("<div class='offer'><h2>Join our club</h2><p>Members pay no postage</p></div>", 4),
+        (f"<div><h2>Customers also bought</h2><p>{'A rug and a mat. ' * 5}</p></div>", 4),
+        ("<div><h2>You may also like</h2><p>For you</p></div>", 2),
+        ("<h2>Customers also bought</h2>", 2),
+    ],
+)
+def test_a_tile_with_a_heading_does_not_end_a_grid(between, count):
+    recipe = learn(shop(goods("Mug", "Jug", "Pan")), examples=[["Mug", "$5.00"]])
+    (table,) = read_lists(shop(goods("Cup", "Pot"), between, goods("Lid", "Tray")), recipe=recipe)
+    assert [row[0] for row in table.rows] == ["Cup", "Pot", "Lid", "Tray"][:count]
+
+
+def test_a_list_of_one_card_teaches_cards():
+    one = goods("Mug").replace("div", "li")
+    on_sale = goods("Cup") + goods("Pot", price="<del>$9.00</del> <ins>$7.00</ins>")
+    recipe = learn(f"<ul>{one}</ul>", examples=[["Mug", "$5.00"]])
+    (table,) = read_lists(f"<ul>{on_sale.replace('div', 'li')}</ul>", recipe=recipe)
+    assert table.rows == [["Cup", "$5.00"], ["Pot", "$7.00"]]
+
+
+def test_no_comma_is_added_that_the_example_lacks():
+    card = "<div class='job'><h3>{}</h3><p>We cook.</p><p>We serve.</p><div class='note'>{}</div></div>".format
+    page = card("Kitchen", "Bring soap, salt and a hat") + card("Hall", "Come early") + card("Yard", "Wear boots")
+    (table,) = read_lists(page, examples=[["Kitchen", "We cook. We serve. Bring soap, salt and a hat"]])
+    assert table.rows[1] == ["Hall", "We cook. We serve. Come early"]
+
+
+def test_the_head_of_a_grids_next_section_is_no_tile():
+    head = "<div class='head'><h2>{}</h2><p>Made in our own workshop</p></div>".format
+    recipe = learn(shop(head("Kitchen"), goods("Mug", "Jug", "Pan")), examples=[["Mug", "$5.00"]])
+    (table,) = read_lists(shop(head("Kitchen"), goods("Cup", "Pot"), head("Garden"), goods("Hoe")), recipe=recipe)
+    assert [row[0] for row in table.rows] == ["Cup", "Pot"]
+
+
+def test_a_subsection_is_read_though_its_list_is_wrapped_otherwise(recipe):
+    late = ul("2015 – <i>Cod</i> (Al Marsh)", "2017 – <i>Eel</i> (Jo Marsh)")
+    page = f"<h2>Films</h2><h3>Early</h3>{ONE_FILM}<h3>Late</h3><div class='div-col'>{late}</div>{AWARDS}"
+    assert [row[1] for row in read_lists(page, recipe=recipe)[0].rows] == ["Night Ferry", "Cod", "Eel"]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -11,15 +11,20 @@ from listcrawl.core.find.cards import CardGroup, card_groups
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline, run_of
 from listcrawl.core.find.cards.cuts import cut, joined, trimmed
 from listcrawl.core.find.cards.runs import NUMBERED
+from listcrawl.core.find.cards.search import ASIDE_HEADING
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.find.layout import Outline as Headings
 from listcrawl.core.find.runs import without_bullets
+from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import CandidateList, Form, Row
 from listcrawl.core.recipe import Part, Rows
 from listcrawl.core.recipes.blocks import OWN, Block, Parts
 from listcrawl.core.recipes.fields import CardReader
 from listcrawl.core.seats import Heading, Seat, selector_over
 from listcrawl.core.text.rows import HEADING_TAGS, read_row
+
+_SPACES, _SUBTITLE = 4, 60
+"""The most characters that these add to a heading."""
 
 
 class Elements:
@@ -85,6 +90,22 @@ class Elements:
                     (card, parts)
                 )
         return [self._block(k, "cards", found, over) for k, ((_, over), found) in enumerate(alike.items())]
+
+    def follows_tile(self, block: Block) -> bool:
+        """Whether the cards' heading belongs to a sibling of theirs that has more to say.
+
+        One such as "You may also like" must hold what it announces, or else the cards are that.
+        """
+        card = self.boxes.get(seat_of(block.candidate).rows[0])
+        if card is None or card not in self.parents or not block.above:
+            return False
+        before = list(takewhile(lambda kid: kid is not card, self.parents[card].kids))
+        tile = next((kid for kid in reversed(before) if kid.headings), None)
+        # A grid that opens with such an element is in sections.
+        if tile is None or (before[0].headings and before[0].name == tile.name):
+            return False
+        least = max(card.size, _SUBTITLE) if ASIDE_HEADING.search(block.above[-1]) else _SPACES
+        return tile.size - len(block.above[-1]) > least
 
     def lines(self, css: str) -> list[Block]:
         """The lines of each element."""

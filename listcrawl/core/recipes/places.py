@@ -34,6 +34,10 @@ class Standing(NamedTuple):
     def equals(self, best: "Standing") -> bool:
         return self.rank == best.rank and self.likeness >= best.likeness - 0.2
 
+    def shares_heading(self, best: "Standing") -> bool:
+        """Whether both are under the recipe's heading, and differ only in the elements around them."""
+        return self.rank == best.rank == NAMED and self.likeness > best.likeness - 0.9
+
 
 class Places:
     """Headings are compared without their numbers, and without the words of the page's title."""
@@ -65,6 +69,10 @@ class Places:
             self._rank(recipe, is_marked, heading), likeness - 0.5 * bool(heading and not where.any_heading)
         )
         return (standing, block.only(kept)) if kept else (Standing(ELSEWHERE, likeness), block)
+
+    def is_open(self, block: Block, recipe: Recipe) -> bool:
+        """Whether the block's heading is none that the recipe knows as another table's."""
+        return not any(self._is_any(heading, recipe.where.not_under) for heading in block.above[-1:])
 
     def where(self, chosen: Sequence[Block], depth: int, rivals: Iterable[Block]) -> Where:
         """What tells the chosen blocks from the others. `rivals` are those whose rows fit the examples too."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from listcrawl.core.recipes.blocks import Block, context_depth, is_context
 from listcrawl.core.recipes.cells import FITS, Cutter, Read
 from listcrawl.core.recipes.places import ELSEWHERE, LIKELY, NAMED, POSSIBLE, Places, Standing
 from listcrawl.core.recipes.sheet import Sheet
+from listcrawl.core.seats import Path
 from listcrawl.core.values.types import convert_cells, infer_type, unit_of
 
 _LEAST_ODDS = {NAMED: FITS + 1, LIKELY: -1.0, POSSIBLE: 1.0}
@@ -74,7 +75,19 @@ class Reader:
             taken, _ = self.best(self._sheet.matching(self._sheet.elements.lines(css)))
         if (nth := self._recipe.where.nth) is not None:
             taken = taken[nth - 1 : nth]
-        return taken, [] if taken else unfit
+        return self._with_resumed(taken) if self._is_cards else taken, [] if taken else unfit
+
+    def _with_resumed(self, taken: list[Taken]) -> list[Taken]:
+        """A tile in a grid, such as an offer, has a heading that is not over the cards after it."""
+        found = {one.block.candidate.index: one for one in taken}
+        last: dict[Path, int] = {}
+        for block in self.blocks:
+            index, holder = block.candidate.index, seat_of(block.candidate).first[:-1]
+            is_next = index not in found and last.get(holder) in found and self._sheet.elements.follows_tile(block)
+            if is_next and self.places.is_open(block, self._recipe) and (one := self.take(block)).fits(LIKELY):
+                found[index] = one
+            last[holder] = index
+        return sorted(found.values(), key=lambda one: seat_of(one.block.candidate).first)
 
     def best(self, blocks: Sequence[Block]) -> tuple[list[Taken], list[Taken]]:
         ranked = [self.places.standing(block, self._recipe) for block in blocks]
@@ -83,7 +96,10 @@ class Reader:
         best: Standing | None = None
         for standing, block in ranked:
             if best and not standing.equals(best):
-                break
+                is_apart = not self._is_cards and block.above != taken[0].block.above
+                if is_apart and standing.shares_heading(best) and self.seems_to_fit(block):
+                    taken.append(self.take(block))
+                continue
             is_hopeless = len(block.rows) > 4 * _SAMPLE and not self.seems_to_fit(block, standing.rank)
             if not is_hopeless and (one := self.take(block)).fits(standing.rank) and self._is_full(one, standing):
                 taken.append(one)
@@ -152,7 +168,8 @@ class Reader:
 def _joined(taken: Sequence[Taken]) -> CandidateList:
     """The place of all the blocks, as that of one table."""
     first, *others = candidates = [one.block.candidate for one in taken]
-    shared = [each[0] for each in zip(*(one.section for one in candidates), strict=False) if len(set(each)) == 1]
+    levels = zip(*(one.section for one in candidates), strict=False)
+    shared = [each[0] for each in takewhile(lambda each: len(set(each)) == 1, levels)]
     numbers = [
         n for one in taken for n, r in zip(one.block.candidate.positions or (), one.reads, strict=False) if r.fits
     ]

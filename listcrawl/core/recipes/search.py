@@ -40,7 +40,9 @@ def find_examples(sheet: Sheet, examples: Examples) -> Found:
     if cards and text:
         exact = [sum(map(Sighting.is_exact, one.seen, examples.rows)) for one in (cards, text)]
         is_built = any(map(is_set_apart, cards.seen[0].parts))
-        return cards if len(cards.cards) > 1 and is_built and exact[0] >= exact[1] else text
+        # A list of one row, as on a shop's last page, cannot show that its rows repeat.
+        are_rows = len(cards.cards) > 1 or len(text.seen[0].block.rows) == 1
+        return cards if are_rows and is_built and exact[0] >= exact[1] else text
     if cards and not cards.seen[0].block.candidate.furniture:
         _check_is_read(cards, examples)
         return cards

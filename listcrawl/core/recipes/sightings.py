@@ -131,7 +131,15 @@ def _marked(cells: Typed, parts: Parts, in_order: bool) -> Parts | None:
     ]
     if not any(any(part.cells) for part in marked if not is_context(part)):
         return None
-    return tuple(part for key, run in groupby(marked, _value_key) for part in _as_one(list(run), key, cells))
+    joiners = [
+        _joiner(cell or "", line.text[slice(*span)] if span else "") for cell, span in zip(cells, spans, strict=True)
+    ]
+    return tuple(part for key, run in groupby(marked, _value_key) for part in _as_one(list(run), key, joiners))
+
+
+def _joiner(typed: str, text: str) -> str:
+    """A space, after the comma or semicolon that the user has added to the page's text, if any."""
+    return next((sign for sign in ",;" if typed.rstrip(",;").count(sign) > text.count(sign)), "") + " "
 
 
 def _without_targets(row: Row) -> Row:
@@ -150,11 +158,9 @@ def _value_key(part: Part) -> tuple[str, int] | None:
     return (part.place.partition(" @")[0], whole[0]) if whole else None
 
 
-def _as_one(run: list[Part], key: tuple[str, int] | None, cells: Typed) -> list[Part]:
+def _as_one(run: list[Part], key: tuple[str, int] | None, joiners: Sequence[str]) -> list[Part]:
     """Values of one place that one cell takes, such as tags, are one part. It is joined as the user typed it."""
     if key is None or len(run) == 1:
         return run
-    typed = (cells[key[1]] or "").rstrip(",;")
-    signs = (sign for sign in ",;" if typed.count(sign) > sum(part.row.text.count(sign) for part in run))
-    part = several(run, f"{next(signs, '')} ")
+    part = several(run, joiners[key[1]])
     return [part._replace(cells=tuple(span and (0, len(part.row.text)) for span in run[0].cells))]
