@@ -131,6 +131,12 @@ def test_an_example_may_be_typed_loosely_and_comes_out_as_the_page_has_it():
     assert rows == [["1994–95", "L’Été indien", "José Reis"], ["1998–99", "Fog", "Rui Melo"]]
 
 
+@pytest.mark.parametrize("year", [1994.0, "1994.0"])
+def test_a_whole_number_may_be_written_as_a_float(year):
+    html = ul("1994 – Fog (4.0)", "1998 – Salt (3.5)")
+    assert rows_of(html, [year, "Fog", 4.0]) == [["1994", "Fog", "4.0"], ["1998", "Salt", "3.5"]]
+
+
 def test_examples_may_be_numbers_mappings_or_a_frame():
     for examples in (
         [{"year": 1994, "film": "Quiet Harbour"}],

@@ -12,6 +12,8 @@ Typed = tuple[str | None, ...]
 
 _QUOTES, _DASHES = "\"'`´“”„‟«»‘’‚‹›′″「」『』", "-–—−―‐‑‒"
 _NO_LETTERS = re.compile(r"[\W_]+")
+_FLOAT_ENDING = re.compile(r"(?<=\d)\.0$")
+"""pandas writes the year 1994 as `1994.0` in a column that has an empty cell."""
 _MOST_PLACES = 40
 _UNSPACED = "\u0e00"
 """From here on, scripts may have no spaces between words."""
@@ -38,6 +40,11 @@ def letters(text: str) -> str:
     return _NO_LETTERS.sub("", text.translate(_CLOSE))
 
 
+def cell_letters(cell: str) -> str:
+    """The letters that a row must have to hold the typed cell."""
+    return letters(_FLOAT_ENDING.sub("", cell))
+
+
 def is_spelled(cell: str, text: str) -> bool:
     """Whether the text is the cell, with no sign more or less."""
     return cell.translate(_CLOSE) == text.translate(_CLOSE)
@@ -55,7 +62,8 @@ def locate(cells: Typed, row: Row, in_order: bool = True) -> tuple[Span | None, 
 
 def _places(cell: str, text: str, edges: set[int]) -> Iterator[tuple[Span, int]]:
     """Each place with its cost. Signs may be left out or added only if the cell is nowhere as it was typed."""
-    for folding, typed in ((_CLOSE, cell), (_LOOSE, cell), (_LOOSE, cell.rstrip(".:"))):
+    spellings = (_CLOSE, cell), (_LOOSE, cell), (_LOOSE, cell.rstrip(".:")), (_CLOSE, _FLOAT_ENDING.sub("", cell))
+    for folding, typed in spellings:
         key, folded = typed.translate(folding), text.translate(folding)
         if key and key in folded:
             origins = [k for k, sign in enumerate(text) for _ in folding[ord(sign)]]

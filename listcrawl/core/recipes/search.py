@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.examples.given import Examples
-from listcrawl.core.examples.locating import letters
+from listcrawl.core.examples.locating import cell_letters, letters
 from listcrawl.core.find.cards.boxes import RUN, Box
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import Row
@@ -64,7 +64,7 @@ def _has_blocks(row: Row) -> bool:
 
 def _are_in_lines(sheet: Sheet, examples: Examples) -> bool:
     lines = [letters(line) for block in sheet.blocks for line in block.candidate.lines]
-    keys = [[letters(cell) for cell in cells if cell] for cells in examples.rows]
+    keys = [[cell_letters(cell) for cell in cells if cell] for cells in examples.rows]
     return all(any(all(key in line for key in own) for line in lines) for own in keys)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from listcrawl.core.examples.locating import Typed, is_spelled, letters, locate
+from listcrawl.core.examples.locating import Typed, cell_letters, is_spelled, letters, locate
 from listcrawl.core.find.cards.boxes import RUN, Box, likeness, run_of
 from listcrawl.core.find.cards.cuts import joined
 from listcrawl.core.model import Mark, Row, Span
@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
 
 def sightings(cells: Typed, blocks: Sequence[Block], in_order: bool = True) -> Iterator[Sighting]:
     """In each block, the first row that the cells fill best. What stands above a block counts as its context."""
-    keys = [letters(cell) for cell in cells if cell]
+    keys = [cell_letters(cell) for cell in cells if cell]
     for block in blocks:
         text = letters(" ".join([*block.above, *block.candidate.lines]))
         if not all(key in text for key in keys):
@@ -62,7 +62,7 @@ def sightings(cells: Typed, blocks: Sequence[Block], in_order: bool = True) -> I
 
 def card_sets(cells: Typed, elements: Elements) -> Iterator[list[Box]]:
     """The sets of like cards that may hold the example, the likeliest first. The last may be one element alone."""
-    clues = [letters(cell)[:_CLUE] for cell in cells if cell]
+    clues = [cell_letters(cell)[:_CLUE] for cell in cells if cell]
     groups, outline = elements.groups, elements.outline
     page = letters(outline.text)
     clues = [clue for clue in clues if clue in page]
