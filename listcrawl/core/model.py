@@ -257,19 +257,15 @@ class Table:
     @property
     def links(self) -> list[list[str | None]]:
         """For each cell, the address of its first link."""
-        table = self.settled()
-        pairs = zip(table.candidate.rows, table.cells, strict=True)
-        return [[span and row.first_link(span) for span in spans] for row, spans in pairs]
+        return self.settled()._links_as_read()
 
     def settled(self) -> Table:
         """The table with its lines in step with its edited rows. A cell that is unchanged keeps its link."""
         if self._rows is None or self._rows == (read := self._as_read()):
             return self
         old, edited = self.candidate, [checked_row(row, k, len(self.columns)) for k, row in enumerate(self._rows)]
-        pairs = zip(old.rows, self.cells, strict=True)
-        links = [[span and row.first_link(span) for span in spans] for row, spans in pairs]
         rows, cells = [], []
-        for texts, (same, urls) in zip(edited, traced(edited, read, links), strict=True):
+        for texts, (same, urls) in zip(edited, traced(edited, read, self._links_as_read()), strict=True):
             line, spans = as_line(texts)
             marks = [Mark("link", *span, url) for span, url in zip(spans, urls, strict=True) if span and url]
             rows.append(Row(line, tuple(marks)) if same is None else old.rows[same])
@@ -285,9 +281,10 @@ class Table:
         """
         from listcrawl.core.values.frames import to_table
 
-        rows = self.settled()._as_read()
+        table = self.settled()
+        rows = table._as_read()
         own = [(column.name, column.type, [row[k] for row in rows]) for k, column in enumerate(self.columns)]
-        targets = zip(self.columns, zip(*self.links, strict=True), strict=False) if links else ()
+        targets = zip(self.columns, zip(*table._links_as_read(), strict=True), strict=False) if links else ()
         added = {f"{column.name}_url": list(urls) for column, urls in targets if any(urls)}
         if source:
             added["source_url"] = [self.page.url or self.page.source] * len(rows)
@@ -299,6 +296,10 @@ class Table:
         from listcrawl.core.values.frames import to_pandas
 
         return to_pandas(self.to_arrow(links=links, source=source))
+
+    def _links_as_read(self) -> list[list[str | None]]:
+        pairs = zip(self.candidate.rows, self.cells, strict=True)
+        return [[span and row.first_link(span) for span in spans] for row, spans in pairs]
 
     def _as_read(self) -> list[list[str | None]]:
         return [

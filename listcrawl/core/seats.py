@@ -43,6 +43,10 @@ class Seat(NamedTuple):
     """For a table joined from several blocks, the `first` and `last` of each."""
 
 
+def without_labels(headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
+    return tuple([heading for heading in headings if heading.level < LABEL_LEVEL])
+
+
 def after(path: Path) -> Path:
     """A path that sorts after all that is inside the element, and before what follows it."""
     return (*path, (1 << 30, ""))

@@ -7,7 +7,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from listcrawl.net.replies import describe_status
+from listcrawl.net.replies import CUT_SHORT, describe_status
 from listcrawl.net.robots import FORBIDDEN
 
 
@@ -26,7 +26,7 @@ class TooLarge(IgnoreRequest):
 _CAUSES: dict[type[BaseException], str] = {
     exceptions.CannotResolveHostError: "the host's name does not resolve; check the address and the network",
     exceptions.DownloadConnectionRefusedError: "the connection was refused",
-    exceptions.ResponseDataLossError: "the reply was cut short",
+    exceptions.ResponseDataLossError: CUT_SHORT.cause,
     ForbiddenByRobots: FORBIDDEN,
 }
 _TLS_FAULT = re.compile(r"certificate|service_identity|VerificationError|SSL", re.IGNORECASE)

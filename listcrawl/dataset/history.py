@@ -50,9 +50,9 @@ def read_pages(batches: Sequence[Batch], columns: list[str]) -> tuple[pa.Table, 
     return pages, np.cumsum([sum(map(len, part)) for part in parts], dtype=np.int64).tolist()
 
 
-def current_pages(batch: Batch, standing: Standing, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+def current_pages(batch: Batch, standing: Standing) -> Iterator[pa.RecordBatch]:
     start = 0
-    for records in batch.pages.read(columns):
+    for records in batch.pages.read():
         yield where(records, standing.is_current[start : start + len(records)].tolist())
         start += len(records)
 

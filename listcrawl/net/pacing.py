@@ -32,6 +32,10 @@ class _Schedule:
     opens_at: float = 0.0
     paused_until: float = 0.0
 
+    @property
+    def next_start(self) -> float:
+        return max(self.opens_at, self.paused_until)
+
 
 class Pacer:
     """Paces the threads of one process."""
@@ -45,7 +49,7 @@ class Pacer:
     @property
     def wait(self) -> float:
         """The seconds after which `try_turn` is worth calling again."""
-        return max(max(astuple(self._known)) - time.time(), _BUSY_SECONDS)
+        return max(self._known.next_start - time.time(), _BUSY_SECONDS)
 
     @property
     def pause_left(self) -> float:
@@ -53,10 +57,10 @@ class Pacer:
 
     def try_turn(self) -> ExitStack | None:
         """A context to send one request in, or None if it is too early."""
-        if time.time() < max(astuple(self._known)):
+        if time.time() < self._known.next_start:
             return None
         with self._schedule() as schedule:
-            if (now := time.time()) < max(astuple(schedule)):
+            if (now := time.time()) < schedule.next_start:
                 return None
             # A server that limits our rate would refuse the same burst again.
             at_once = 1 if now < schedule.paused_until + _CAUTIOUS_SECONDS else self.rate.at_once

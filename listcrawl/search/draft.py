@@ -6,11 +6,11 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from hashlib import blake2b
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from listcrawl.core.hashing import digest_bytes
 from listcrawl.core.identity import identify
 from listcrawl.core.model import Page
 from listcrawl.core.text.words import fold, word_pattern
@@ -43,7 +43,7 @@ class Version(NamedTuple):
         if page.truncated:
             # As the oldest state there can be, a cut capture gives way to any whole one, and replaces none.
             number, fetched_at = None, _LONG_AGO
-        return cls(page_id, blake2b(page.body, digest_size=12).hexdigest(), number, fetched_at)
+        return cls(page_id, digest_bytes(page.body), number, fetched_at)
 
     def is_news_to(self, connection: sqlite3.Connection) -> bool:
         """Whether the index lacks the page, or has a different state of it that is not known to be newer."""

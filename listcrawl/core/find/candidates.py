@@ -11,7 +11,7 @@ from listcrawl.core.find.layout import Layout, Outline, heading_of
 from listcrawl.core.find.places import Place
 from listcrawl.core.find.surroundings import cell_header, is_control, is_label, last_sentence, touches
 from listcrawl.core.model import CandidateList, Form, Row
-from listcrawl.core.seats import LABEL_LEVEL, Heading, Path, Seat, selector_over
+from listcrawl.core.seats import LABEL_LEVEL, Heading, Path, Seat, selector_over, without_labels
 from listcrawl.core.text.rows import read_row
 
 _Entry = TypeVar("_Entry")
@@ -56,7 +56,7 @@ class Candidates:
         return CandidateList(
             index=found.number,
             rows=_only(kept, reading.rows),
-            section=tuple([heading.text for heading in seat.headings if heading.level < LABEL_LEVEL]),
+            section=tuple([heading.text for heading in without_labels(seat.headings)]),
             parent=None if parent is None else self._text_of(parent),
             lead_in=last_sentence(before.text) if before else None,
             header=cell_header(place.cell_node) if place.cell_node else None,
@@ -108,7 +108,7 @@ class Candidates:
 
 
 def _goes_on(previous: Found, its_seat: Seat, found: Found, headings: tuple[Heading, ...]) -> bool:
-    is_same_section = tuple([each for each in its_seat.headings if each.level < LABEL_LEVEL]) == headings
+    is_same_section = without_labels(its_seat.headings) == headings
     return is_same_section and touches(previous.ends[1], found.ends[0])
 
 

@@ -8,7 +8,7 @@ from listcrawl.core.group.context import entries_of, heading_row
 from listcrawl.core.group.joining import joined, seat_of
 from listcrawl.core.group.labels import is_links_heading
 from listcrawl.core.model import CandidateList
-from listcrawl.core.seats import LABEL_LEVEL, Heading
+from listcrawl.core.seats import Heading, without_labels
 
 _LISTS = (("<ul>",), ("<ol>",))
 
@@ -50,4 +50,4 @@ def _tables(run: list[CandidateList], opening: dict[tuple[Heading, ...], int]) -
 
 
 def _headings(candidate: CandidateList) -> tuple[Heading, ...]:
-    return tuple([heading for heading in seat_of(candidate).headings if heading.level < LABEL_LEVEL])
+    return without_labels(seat_of(candidate).headings)

@@ -103,9 +103,9 @@ def _filled(entries: Sequence[Entry], width: int) -> list[Entry]:
     is_dated = last is not None and not entry.fields and is_time(entry.row.text[last[0] : last[1]])
     filled = []
     for entry in entries:
-        padded = entry._replace(context=(*entry.context, *[None] * width)[: width - 1])
         if len(entry.context) == width:
             filled.append(entry)
         else:
+            padded = entry._replace(context=(*entry.context, *[None] * width)[: width - 1])
             filled.append((is_dated and padded.with_lead(True)) or padded._replace(context=(*padded.context, None)))
     return filled

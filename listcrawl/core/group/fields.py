@@ -1,11 +1,12 @@
 """The cells that need no segmenter, settled once a table's rows are all known."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from listcrawl.core.group.context import own_rows, without_context
 from listcrawl.core.group.labels import is_time
-from listcrawl.core.model import CandidateList, Span
+from listcrawl.core.model import CandidateList, Row, Span
 
 _DIVIDED = re.compile(r" [-–—|] |\(|, |: |; ")
 _FULL_STOP = re.compile(r"(?:(?<![\w.])[^\W\d]{4,}|(?<= )[a-z]{2,3}(?<!etc)|[\d)])\.$")
@@ -21,7 +22,8 @@ def with_settled_fields(candidate: CandidateList) -> CandidateList:
     if len(terms) > 1 and len(set(terms)) == 1 and len(candidate.context[0]) == 1:
         # One term over all the rows is their title.
         return replace(without_context(candidate), lead_in=terms[0])
-    return _as_pairs(candidate) if _are_plain_pairs(candidate, terms) else candidate
+    rows = own_rows(candidate)
+    return _as_pairs(candidate, rows) if _are_plain_pairs(rows, terms) else candidate
 
 
 def _without_empty_fields(cards: CandidateList) -> CandidateList:
@@ -33,9 +35,8 @@ def _without_empty_fields(cards: CandidateList) -> CandidateList:
     return replace(cards, fields=fields, hints=tuple(cards.hints[k] for k in used) if cards.hints else ())
 
 
-def _are_plain_pairs(candidate: CandidateList, terms: list[str]) -> bool:
+def _are_plain_pairs(rows: Sequence[Row], terms: list[str]) -> bool:
     """Whether each description is one value. Not so if the terms repeat, or if the descriptions follow a pattern."""
-    rows = own_rows(candidate)
     if len(set(terms)) < 0.7 * len(terms):
         return False
     if sum(bool(_DIVIDED.search(row.text)) for row in rows) < 0.8 * len(rows):
@@ -44,9 +45,9 @@ def _are_plain_pairs(candidate: CandidateList, terms: list[str]) -> bool:
     return not is_patterned and not all(map(is_time, terms[:5]))
 
 
-def _as_pairs(candidate: CandidateList) -> CandidateList:
+def _as_pairs(candidate: CandidateList, rows: Sequence[Row]) -> CandidateList:
     """The term is the row's first field, and no context."""
-    cells = zip(candidate.rows, own_rows(candidate), candidate.context, strict=True)
+    cells = zip(candidate.rows, rows, candidate.context, strict=True)
     fields = tuple((spans[-1], _description(row.text, len(own.text))) for row, own, spans in cells)
     context = tuple(spans[:-1] for spans in candidate.context) if len(candidate.context[0]) > 1 else ()
     return replace(candidate, context=context, fields=fields)

@@ -12,7 +12,7 @@ from listcrawl.core.group.families import Family, Judge, family_among
 from listcrawl.core.group.joining import family_key, joined, seat_of
 from listcrawl.core.group.signs import NESTED, Member
 from listcrawl.core.model import CandidateList
-from listcrawl.core.seats import LABEL_LEVEL, Heading, Seat
+from listcrawl.core.seats import Heading, Seat, without_labels
 
 
 class _Group(NamedTuple):
@@ -126,7 +126,7 @@ def _as_one(group: _Group) -> CandidateList:
         depths = []
     entries = [entry for block in group.blocks for entry in _entries(block, depths)]
     table = joined(group.blocks, entries, group.certainty)
-    section = tuple([heading.text for heading in group.headings if heading.level < LABEL_LEVEL])
+    section = tuple([heading.text for heading in without_labels(group.headings)])
     lead_in = table.lead_in if len({block.lead_in for block in group.blocks}) == 1 else None
     return replace(table, section=section, lead_in=lead_in, seat=seat_of(table)._replace(headings=group.headings))
 

@@ -54,6 +54,10 @@ def is_context(part: Part) -> bool:
     return part.place.startswith(_CONTEXT)
 
 
+def own_text(parts: Parts) -> str:
+    return " ".join(part.row.text for part in parts if not is_context(part))
+
+
 def context_text(part: Part) -> str:
     """Without the separator that leads on to the row."""
     return part.row.text.rstrip(" :：–—-|•·,;") or part.row.text

@@ -10,7 +10,7 @@ from listcrawl.core.examples.following import SURE, Cut, Follower
 from listcrawl.core.find.cards.cuts import cut, joined
 from listcrawl.core.model import CandidateList, Row, Span
 from listcrawl.core.recipe import Part
-from listcrawl.core.recipes.blocks import OWN, Parts, is_context
+from listcrawl.core.recipes.blocks import OWN, Parts, is_context, own_text
 from listcrawl.core.recipes.fields import Aligner, are_akin, is_title
 from listcrawl.core.recipes.plain import plain_cut
 from listcrawl.core.text.pieces import moved
@@ -52,7 +52,7 @@ class Cutter:
     def __init__(self, examples: Sequence[Parts], follower: Follower) -> None:
         self._examples, self._follower = examples, follower
         self._width = max(len(part.cells) for part in examples[0])
-        self._known = {_texts(parts): parts for parts in examples}
+        self._known = {own_text(parts): parts for parts in examples}
         self._models: dict[_Key, list[Part]] = defaultdict(list)
         for parts in examples:
             for key, part in zip(_keys(parts), parts, strict=True):
@@ -99,7 +99,7 @@ class Cutter:
         """The likest example cuts the card. The others fill the columns that it leaves empty."""
         context = self._text_row(tuple(filter(is_context, card))).parts
         card = tuple(part for part in card if not is_context(part))
-        own = self._known.get(_texts(card))
+        own = self._known.get(own_text(card))
         examples = [
             tuple(p for p in e if not is_context(p)) for e in ([own] if own else self._examples[:_MOST_COMPARED])
         ]
@@ -192,7 +192,3 @@ def _keys(parts: Parts) -> Iterator[_Key]:
     for part in parts:
         yield part.place, seen[part.place]
         seen[part.place] += 1
-
-
-def _texts(parts: Parts) -> str:
-    return " ".join(part.row.text for part in parts if not is_context(part))

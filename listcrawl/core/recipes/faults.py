@@ -13,7 +13,7 @@ from listcrawl.core.examples.given import Examples, excerpt
 from listcrawl.core.examples.locating import letters, locate
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import Row
-from listcrawl.core.recipes.blocks import OWN, Parts, is_context
+from listcrawl.core.recipes.blocks import OWN, Parts, is_context, own_text
 from listcrawl.core.recipes.sightings import Sighting
 
 _NUMBER, _WORDS = re.compile(r"\d+"), re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
@@ -47,8 +47,8 @@ def check_agreement(examples: Examples, seen: Sequence[Sighting]) -> None:
     """Raises UsageError if two examples cut one row in two ways, or put one field in two columns."""
     for (k, one), (n, other) in combinations(enumerate(seen), 2):
         both = f"{examples.said(k)} and {examples.said(n)} contradict each other"
-        if _line(one.parts) == _line(other.parts) and _cells(one.parts) != _cells(other.parts):
-            raise UsageError(f"{both}: they cut the row {excerpt(_line(one.parts))!r} in two ways")
+        if own_text(one.parts) == own_text(other.parts) and _cells(one.parts) != _cells(other.parts):
+            raise UsageError(f"{both}: they cut the row {excerpt(own_text(one.parts))!r} in two ways")
         if swapped := _swapped(one.parts, other.parts):
             first, second = (_column(examples, each) for each in swapped)
             raise UsageError(f"{both}: {first} comes before {second} in one row, and after it in the other")
@@ -74,10 +74,6 @@ def _place(seen: Sighting) -> str:
 
 def _column(examples: Examples, k: int) -> str:
     return f"the column {examples.names[k]!r}" if examples.names else f"column {k + 1}"
-
-
-def _line(parts: Parts) -> str:
-    return " ".join(part.row.text for part in parts if not is_context(part))
 
 
 def _cells(parts: Parts) -> list[object]:
