@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.dataset.folder import PART_FOLDERS
+from listcrawl.dataset.folder import NOTES, PART_FOLDERS
 from listcrawl.dataset.storage import Storage
 
 
@@ -20,7 +20,7 @@ def local_target(location: str, storage: Storage) -> Path:
         raise UsageError(f"{location} is neither a file nor a folder")
     if storage.folder.is_local:
         root = Path(storage.folder.root).resolve()
-        if target == root or any(target.is_relative_to(root / name) for name in (*PART_FOLDERS, "runs")):
+        if target == root or any(target.is_relative_to(root / name) for name in (*PART_FOLDERS, NOTES, "runs")):
             raise UsageError(f"{location} belongs to the dataset, which readers never change; choose another output")
     return target
 

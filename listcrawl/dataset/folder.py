@@ -21,6 +21,8 @@ from listcrawl.net import s3
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+NOTES = "unchanged"
+"""The folder of the catalog's notes."""
 PART_FOLDERS = ("tables", "history", "pages")
 _REQUESTS_AT_ONCE = 16
 _LOCK = ".lock"

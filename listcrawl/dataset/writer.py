@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.dataset.folder import NOTES
 from listcrawl.dataset.format1 import is_format1, upgrade
 from listcrawl.dataset.history import settle
 from listcrawl.dataset.parts import Batch, OpenPart, Part
 from listcrawl.dataset.recovery import find_orphans, remove_orphans
 from listcrawl.dataset.schema import PAGES, TABLES
 from listcrawl.dataset.storage import Storage
-
-NOTES = "unchanged"
-"""The folder of the catalog's notes."""
 
 
 class Writer:

@@ -217,6 +217,7 @@ def test_wrong_outputs_are_refused(dataset, tmp_path, run):
     for arguments, message in [
         ([dataset], "belongs to the dataset"),
         ([dataset / "tables" / "out"], "belongs to the dataset"),
+        ([dataset / "unchanged" / "out.jsonl"], "belongs to the dataset"),
         ([tmp_path / "file"], "is a file"),
         ([tmp_path / "file" / "out"], "cannot write"),
         ([tmp_path / "a.xlsx", "--format", "csv"], "ends in .xlsx"),
