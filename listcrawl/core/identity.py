@@ -123,7 +123,12 @@ def url_id(url: str) -> str:
 
 def identify(page: Page) -> tuple[str, str | None]:
     """The page's `page_id`, and its `revision` where that is known before parsing."""
-    if article := article_of(page):
+    return identify_as(page, article_of(page))
+
+
+def identify_as(page: Page, article: Article | None) -> tuple[str, str | None]:
+    """The same, for a caller that has the page's article already."""
+    if article:
         return article_page_id(article), article.revision
     if page.key or not page.url:
         return key_id(page.key or page.source), None

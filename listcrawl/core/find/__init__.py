@@ -47,7 +47,7 @@ def parse_page(page: Page, options: Options | None = None, filtered: bool = True
         "truncated" if page.truncated else "ok",
         lists=tuple(sorted(lists, key=attrgetter("index"))),
         rejections=tuple(rejections),
-        evidence=read_evidence(tree, page) if lists else PageEvidence(),
+        evidence=read_evidence(survey.layout, page) if lists else PageEvidence(),
     )
 
 

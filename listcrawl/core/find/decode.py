@@ -21,14 +21,20 @@ _MARKUP = re.compile(rb"<(?:!doctype|html|head|body|title|div|table|ul|ol|li)[\s
 def decode(body: bytes, content_type: str | None = None) -> bytes:
     """The page as UTF-8 with no BOM. Raises PageRefusedError for a body that is too large or is not text."""
     check_size(len(body))
-    return decode_text(body, content_type).encode()
+    encoding, text = _decoded(body, content_type)
+    is_unchanged = encoding == "utf-8" and not body.startswith(codecs.BOM_UTF8) and "\ufffd" not in text
+    return body if is_unchanged else text.encode()
 
 
 def decode_text(body: bytes, content_type: str | None = None) -> str:
     """The text of any file, of any size. Raises PageRefusedError if it is not text."""
+    return _decoded(body, content_type)[1]
+
+
+def _decoded(body: bytes, content_type: str | None) -> tuple[str, str]:
     if is_binary(body):
         raise PageRefusedError("not_html", "this is binary data, not HTML")
-    return html_to_unicode(content_type, body + b" " if trips_w3lib(body) else body)[1]
+    return html_to_unicode(content_type, body + b" " if trips_w3lib(body) else body)
 
 
 def trips_w3lib(body: bytes) -> bool:

@@ -20,7 +20,7 @@ _Pair = tuple[LexborNode | None, LexborNode]
 
 def find_definitions(layout: Layout) -> Iterator[Block]:
     """A `dl` inside a list's row is a part of that row, and one with a term alone is a label."""
-    for node in layout.tree.tags("dl"):
+    for node in layout.tagged("dl"):
         entries = _entries(node)
         terms, descriptions = (sum(len(entry[side]) for entry in entries) for side in (0, 1))
         if (not descriptions and terms < 3) or layout.places.of(node).row_node or len(layout.path(node)) >= MAX_STEPS:

@@ -10,7 +10,7 @@ from listcrawl.core.find.decode import decode
 from listcrawl.core.find.limits import check_limits
 from listcrawl.core.find.metadata import Metadata
 from listcrawl.core.hashing import digest
-from listcrawl.core.identity import alias_of, article_of, identify
+from listcrawl.core.identity import alias_of, article_of, identify, identify_as
 from listcrawl.core.model import Extraction, Page, PageInfo, Status
 
 
@@ -25,8 +25,8 @@ def parse_html(page: Page) -> LexborHTMLParser:
 
 def page_info(page: Page, metadata: Metadata, text_revision: Callable[[], str]) -> PageInfo:
     """`text_revision` is asked only if the page states no revision of its own."""
-    page_id, revision = identify(page)
     article = article_of(page)
+    page_id, revision = identify_as(page, article)
     return PageInfo(
         page_id=page_id,
         revision=revision or text_revision(),

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from listcrawl.core.find.layout import Layout
 from listcrawl.core.model import HeadedValues, Page, PageEvidence
 
 _CELLS_A_PAGE = 240
@@ -15,24 +16,25 @@ _PROSE_LENGTH = 500
 _FURNITURE = ("navbox", "nowraplinks", "sidebar", "mbox", "metadata", "noprint", "toc")
 
 
-def read_evidence(tree: LexborHTMLParser, page: Page) -> PageEvidence:
+def read_evidence(layout: Layout, page: Page) -> PageEvidence:
     """The form queries that led to the page, the first rows of its headed tables, and a sample of its prose."""
-    declared = page.language or (tree.root is not None and tree.root.attributes.get("lang"))
-    return PageEvidence(tuple(_headed_values(tree)), page.queries, "" if declared else _prose(tree))
+    root = layout.tree.root
+    declared = page.language or (root is not None and root.attributes.get("lang"))
+    return PageEvidence(tuple(_headed_values(layout)), page.queries, "" if declared else _prose(layout))
 
 
-def _prose(tree: LexborHTMLParser) -> str:
+def _prose(layout: Layout) -> str:
     text = ""
-    for paragraph in tree.tags("p")[:12]:
+    for paragraph in layout.tagged("p")[:12]:
         text += paragraph.text()[:_PROSE_LENGTH] + " "
         if len(text) >= _PROSE_LENGTH:
             break
     return " ".join(text[:_PROSE_LENGTH].split())
 
 
-def _headed_values(tree: LexborHTMLParser) -> Iterator[HeadedValues]:
+def _headed_values(layout: Layout) -> Iterator[HeadedValues]:
     budget = _CELLS_A_PAGE
-    for table in tree.tags("table")[:_TABLES_A_PAGE]:
+    for table in layout.tagged("table")[:_TABLES_A_PAGE]:
         classes = table.attributes.get("class") or ""
         if budget > 0 and not any(word in classes for word in _FURNITURE):
             rows = _first_rows(table, min(budget, _CELLS_A_TABLE))

@@ -35,7 +35,8 @@ def check_limits(utf8: bytes) -> None:
         # It may have been within the limit in its own charset.
         check_size(len(utf8.decode("utf-8", "replace")))
     # Most pages have too few tags to be too deep, and counting is many times faster than reading them.
-    if len(utf8) > MAX_DEPTH and utf8.count(b"<") > MAX_DEPTH and _is_too_deep(utf8):
+    tags = utf8.count(b"<") if len(utf8) > MAX_DEPTH else 0
+    if tags > MAX_DEPTH and tags - utf8.count(b"</") > MAX_DEPTH - _USUAL_DEPTH and _is_too_deep(utf8):
         raise PageRefusedError("too_deep", f"the page is nested over {MAX_DEPTH:,} deep")
 
 

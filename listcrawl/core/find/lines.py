@@ -33,7 +33,7 @@ class _Line(NamedTuple):
 
 def find_broken_lines(layout: Layout) -> Iterator[Block]:
     holders: dict[int, tuple[LexborNode, set[int]]] = {}
-    for node in map(_line_end, layout.tree.tags("br")):
+    for node in map(_line_end, layout.tagged("br")):
         if (holder := node.parent) is not None and holder.tag not in _NO_LINES_IN:
             holders.setdefault(holder.mem_id, (holder, set()))[1].add(node.mem_id)
     for holder, ends in holders.values():

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +14,7 @@ from listcrawl.core.model import Row
 from listcrawl.core.text.rows import is_unseen, read_row
 
 _INT32 = range(-(2**31), 2**31)
+_TAG_AND_PARENT = attrgetter("tag_id", "parent.mem_id")
 
 
 def find_lists(layout: Layout) -> Iterator[Block]:
@@ -26,7 +29,7 @@ def find_role_lists(layout: Layout) -> Iterator[Block]:
     if b"listitem" not in layout.tree.raw_html:
         return
     lists: dict[int, tuple[LexborNode, list[LexborNode]]] = {}
-    for item in layout.tree.css('[role~="listitem" i]:not(li)'):
+    for item in [node for node in layout.tree.css('[role~="listitem" i]') if node.tag != "li"]:
         around = list(_outwards(item.parent))
         holder = next((node for node in around if node.attributes.get("role") == "list"), item.parent or item)
         lists.setdefault(holder.mem_id, (holder, []))[1].append(item)
@@ -40,25 +43,19 @@ def _items_by_list(layout: Layout) -> list[tuple[LexborNode | None, list[LexborN
     found: list[tuple[LexborNode | None, list[LexborNode]]] = []
     by_node: dict[int, list[LexborNode]] = {}
     loose: list[LexborNode] | None = None
-    for node in layout.landmarks:
-        if node.tag != "li":
+    for _, run in groupby(layout.landmarks, _TAG_AND_PARENT):
+        nodes = list(run)
+        if nodes[0].tag != "li":
             loose = None
-            continue
-        parent = node.parent or node
-        items = by_node.get(parent.mem_id)
-        if items is None:
-            holder = layout.places.of(parent).list_node
-            if holder is not None:
-                items = by_node.get(holder.mem_id)
-            elif loose and _follows(node, loose[-1]):
-                items = loose
-            if items is None:
-                found.append((holder, items := []))
-            if holder is None:
-                loose = items
-            else:
-                by_node[holder.mem_id] = items
-        items.append(node)
+        elif (holder := layout.places.of(nodes[0].parent).list_node) is None:
+            for node in nodes:
+                if not (loose and _follows(node, loose[-1])):
+                    found.append((None, loose := []))
+                loose.append(node)
+        elif (items := by_node.setdefault(holder.mem_id, nodes)) is nodes:
+            found.append((holder, nodes))
+        else:
+            items += nodes
     return found
 
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.text.rows import LIST_TAGS
 
 Furniture = Literal["menu", "citation"]
+_Naming = tuple[str, str | None, str | None, str | None]
+"""An element's tag, classes, id and role."""
 
+_NO_PLACE = frozenset({"html", "body", "-text", "-comment", "-document", "-doctype"})
 _MENU_TAGS = frozenset({"nav"})
 _MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar", "contentinfo", "doc-toc", "search"})
 _CITATION_ROLES = frozenset({"doc-endnotes", "doc-bibliography"})
@@ -40,18 +43,33 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _OWN_WORDS, _ANCESTRY_WORDS = 8, 24
 
 
-class Place(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Place:
     """What an element inherits from itself and the elements around it. The nodes are the nearest of their kind."""
 
     list_node: LexborNode | None = None
     row_node: LexborNode | None = None
     cell_node: LexborNode | None = None
     furniture: Furniture | None = None
-    ancestry: tuple[str, ...] = ()
     furniture_node: LexborNode | None = None
     """The outermost element of the furniture."""
     aside_node: LexborNode | None = None
     """What is called a sidebar, a footer or the like: a weaker sign than `furniture`, as themes misuse the names."""
+    naming: _Naming = ("", None, None, None)
+    outer: Place | None = None
+
+    @property
+    def ancestry(self) -> tuple[str, ...]:
+        """The words that describe the element and those around it, the nearest first."""
+        words: tuple[str, ...] = ()
+        place = self
+        while place.outer is not None and len(words) < _ANCESTRY_WORDS:
+            words += _words(*place.naming)
+            place = place.outer
+        return words[:_ANCESTRY_WORDS]
+
+
+_TOP = Place()
 
 
 class Places:
@@ -61,54 +79,64 @@ class Places:
         self._known: dict[int, Place] = {}
 
     def of(self, node: LexborNode | None) -> Place:
-        unknown = []
-        while node is not None and node.mem_id not in self._known:
-            unknown.append(node)
+        known, place, unknown = self._known, None, []
+        while node is not None and (place := known.get(key := node.mem_id)) is None:
+            unknown.append((key, node))
             node = node.parent
-        place = Place() if node is None else self._known[node.mem_id]
-        for element in reversed(unknown):
-            place = self._known[element.mem_id] = _inside(element, place)
+        place = place or _TOP
+        while unknown:
+            key, element = unknown.pop()
+            place = known[key] = _inside(element, place)
         return place
 
 
 def _inside(node: LexborNode, outer: Place) -> Place:
     tag = node.tag
-    if not tag or tag in ("html", "body") or tag[0] in "-#":
+    if not tag or tag in _NO_PLACE:
         return outer
     attributes = node.attributes
     role = attributes.get("role")
-    declared, words = _declared(tag, attributes.get("class"), attributes.get("id"), role)
-    furniture = None if declared == "content" else outer.furniture or (None if declared == "aside" else declared)
+    naming = tag, attributes.get("class"), attributes.get("id"), role
+    furniture, aside = outer.furniture, outer.aside_node
+    if declared := _declared(*naming):
+        if declared == "content":
+            furniture = aside = None
+        elif declared == "aside":
+            aside = node
+        else:
+            furniture = furniture or declared
     return Place(
         node if tag in LIST_TAGS else outer.list_node,
         node if tag == "li" or role == "listitem" else outer.row_node,
         node if tag == "td" else outer.cell_node,
         furniture,
-        (words + outer.ancestry)[:_ANCESTRY_WORDS],
         outer.furniture_node if outer.furniture else node,
-        node if declared == "aside" else None if declared == "content" else outer.aside_node,
+        aside,
+        naming,
+        outer,
     )
 
 
 @lru_cache(maxsize=4096)
 def _declared(
     tag: str, classes: str | None, element_id: str | None, role: str | None
-) -> tuple[Furniture | Literal["content", "aside"] | None, tuple[str, ...]]:
-    """What the element says that it holds, and the words that describe it."""
-    described = f"{classes or ''} {element_id or ''}"
-    names = described.lower().split()
-    found = islice(_WORD.finditer(f"{described} {role or ''}"), _OWN_WORDS)
-    words = (f"<{tag}>", *dict.fromkeys([word[0].lower() for word in found]))
+) -> Furniture | Literal["content", "aside"] | None:
+    """What the element says that it holds."""
+    names = f"{classes or ''} {element_id or ''}".lower().split()
     # An unclosed `nav` or footer can swallow the whole page, so the content's own marks overrule it.
     if tag == "main" or role == "main" or not _CONTENT_NAMES.isdisjoint(names):
-        return "content", words
+        return "content"
     if role in _CITATION_ROLES or not _CITATION_NAMES.isdisjoint(names):
-        return "citation", words
+        return "citation"
     if tag in _MENU_TAGS or role in _MENU_ROLES or not _MENU_NAMES.isdisjoint(names):
-        return "menu", words
-    if tag in _ASIDE_TAGS or role in _ASIDE_ROLES or any(map(_names_aside, names)):
-        return "aside", words
-    return None, words
+        return "menu"
+    return "aside" if tag in _ASIDE_TAGS or role in _ASIDE_ROLES or any(map(_names_aside, names)) else None
+
+
+@lru_cache(maxsize=4096)
+def _words(tag: str, classes: str | None, element_id: str | None, role: str | None) -> tuple[str, ...]:
+    found = _WORD.findall(f"{classes or ''} {element_id or ''} {role or ''}")[:_OWN_WORDS]
+    return f"<{tag}>", *dict.fromkeys(map(str.lower, found))
 
 
 @lru_cache(maxsize=8192)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cache
-from math import exp
+from math import exp, fsum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,7 +96,7 @@ def _is_doubtful(proposal: Proposal, values: dict[str, float]) -> bool:
 
 
 def probability(values: dict[str, float], weights: dict[str, float]) -> float:
-    odds = sum([weights.get(name, 0.0) * value for name, value in values.items()])
+    odds = fsum([weights.get(name, 0.0) * value for name, value in values.items()])
     return 1 / (1 + exp(-max(odds, -30)))
 
 

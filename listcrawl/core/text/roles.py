@@ -54,7 +54,7 @@ _STYLES: list[tuple[_Sign, re.Pattern[str]]] = [
     ("raised", re.compile(r"vertical-align:super")),
     ("lowered", re.compile(r"vertical-align:sub")),
 ]
-_TELLING = frozenset({"style", "hidden", "role", "aria-hidden"})
+TELLING = frozenset({"style", "hidden", "role", "aria-hidden"})
 _LIGATURE = re.compile(r"[a-z][a-z0-9_-]+")
 _JUMP_MARK = re.compile(r"[¶#§↑^*†‡🔗]|↩\ufe0e?|\[\w{1,3}\]|[¹²³⁰⁴-⁹]+")
 _ROW_TAGS = frozenset({"li", "dt", "dd", "ul", "ol", "dl"})
@@ -79,8 +79,8 @@ def role_of(node: LexborNode, tag: str, attributes: Attributes) -> Role | None:
     """None for the common element, whose text is read as it stands."""
     sign = TAG_SIGNS.get(tag)
     if "class" in attributes and sign != "unseen":
-        sign = _class_sign(attributes["class"] or "") or sign
-    if sign or not _TELLING.isdisjoint(attributes):
+        sign = class_sign(attributes["class"] or "") or sign
+    if sign or not TELLING.isdisjoint(attributes):
         return _confirmed(_restyled(sign, attributes), node, tag, attributes)
     return "unseen" if "#" in (attributes.get("href") or "") and _is_jump_mark(node, attributes) else None
 
@@ -127,7 +127,8 @@ def _is_jump_mark(node: LexborNode, attributes: Attributes) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _class_sign(classes: str) -> _Sign | None:
+def class_sign(classes: str) -> _Sign | None:
+    """What a `class` attribute suggests of its element's role."""
     if not (signs := set(filter(None, map(_word_sign, classes.split())))):
         return None
     sign = next(filter(signs.__contains__, _CLASS_SIGNS), None)
