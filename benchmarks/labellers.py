@@ -14,6 +14,7 @@ from listcrawl.core.label.headerless.columns import label_data
 from listcrawl.core.label.labellers import Labeller, labeller_named
 from listcrawl.core.label.learned.network import Model
 from listcrawl.core.label.page import label_page
+from listcrawl.core.lockstep import alone
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Column, Extraction
 from listcrawl.core.options import Options
@@ -40,7 +41,8 @@ def gold_columns(gold: list[Example], model: Model, labeller: Labeller) -> Itera
     """Each column of the labelled cells, as it is named, and its label."""
     for example in gold:
         extraction = Extraction(example.page, tables=(labelled_table(example),), evidence=example.evidence)
-        yield from zip(label_page(extraction, labeller, model)[0].columns, example.label["columns"], strict=True)
+        [table] = alone(label_page(extraction, labeller, model))
+        yield from zip(table.columns, example.label["columns"], strict=True)
 
 
 def site_columns(labeller: Labeller) -> Iterator[tuple[Column, list[str]]]:

@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from listcrawl.core.errors import PageRefusedError
+from listcrawl.core.lockstep import Share, in_lockstep
 from listcrawl.core.model import Page
 from listcrawl.sources import find_files, read_pages
 
@@ -74,10 +75,13 @@ class Stopwatch:
 
     def by_stage(self, work: Iterator[Any]) -> Iterator[Any]:
         for stage in STAGES:
-            started = time.process_time()
-            result = next(work)
-            self.seconds[stage] += time.process_time() - started
-            yield result
+            is_within = True
+            while is_within:
+                started = time.process_time()
+                step = next(work)
+                self.seconds[stage] += time.process_time() - started
+                is_within = isinstance(step, Share)
+                yield step
 
 
 def time_beside_parsel(files: list[str], limit: int | None) -> tuple[int, int, dict[str, float]]:
@@ -86,7 +90,7 @@ def time_beside_parsel(files: list[str], limit: int | None) -> tuple[int, int, d
     The two take turns, a job of pages at a time, so that a change in the machine's load falls on both.
     """
     from listcrawl.collect.child import settle_collector
-    from listcrawl.collect.jobs import in_lockstep, page_jobs
+    from listcrawl.collect.jobs import page_jobs
     from listcrawl.collect.tasks import Collecting
     from listcrawl.core.lookups import NO_LOOKUPS
     from listcrawl.core.options import Options

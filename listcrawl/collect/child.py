@@ -16,8 +16,9 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from listcrawl.collect.jobs import Job, Reply, Task, in_lockstep, page_jobs
+from listcrawl.collect.jobs import Job, Reply, Task, page_jobs
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.lockstep import in_lockstep
 from listcrawl.core.model import Page, Status
 
 Verdicts = Mapping[int, tuple[Status, str]]

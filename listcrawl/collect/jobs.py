@@ -1,10 +1,11 @@
 """The units of work that pass between a run and its workers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
+from listcrawl.core.lockstep import AnyShare
 from listcrawl.core.model import Page, Status
 
 Result = TypeVar("Result")
@@ -22,8 +23,8 @@ class Task(Protocol[Result_co]):
     def prepare(self) -> None:
         """Load what the pages will need, so that no page is blamed for the time or for a failure."""
 
-    def read(self, page: Page) -> Iterator[Result_co | None]:
-        """Works on the page, with a pause after each stage. The result is what it yields last, or None."""
+    def read(self, page: Page) -> Iterator[Result_co | AnyShare | None]:
+        """Works on the page, with the pauses that `in_lockstep` takes. The result is what it yields last, or None."""
 
     def refuse(self, page: Page, status: Status, detail: str) -> Result_co:
         """The result for a page that `read` could not get through."""
@@ -74,21 +75,3 @@ def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Itera
     if job.pages:
         job.progress = progress()
         yield job
-
-
-def in_lockstep(work: Mapping[int, Iterator[Result]], turn_to: Callable[[int], object] = int) -> list[Result | None]:
-    """The last value of each page's work, or None. `turn_to` is told a page's number before each of its stages.
-
-    All pages finish a stage before any starts the next. That keeps the stage's code and models in the processor's
-    cache, and saves an eighth of the time on small pages.
-    """
-    latest: dict[int, Result | None] = dict.fromkeys(work)
-    unfinished = dict(work)
-    while unfinished:
-        for number, stages in list(unfinished.items()):
-            turn_to(number)
-            try:
-                latest[number] = next(stages)
-            except StopIteration:
-                del unfinished[number]
-    return list(latest.values())

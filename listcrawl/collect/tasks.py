@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from listcrawl.core.find import refused
 from listcrawl.core.identity import identify
+from listcrawl.core.lockstep import AnyShare, Share
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, Status
 from listcrawl.core.options import Options
@@ -12,7 +13,7 @@ from listcrawl.core.pipeline import extract, steps
 from listcrawl.dataset.known import KnownPages
 from listcrawl.dataset.records import PageEntry
 
-Stages = Callable[[Page, Options, Lookups], Iterator[Extraction]]
+Stages = Callable[[Page, Options, Lookups], Iterator[Extraction | AnyShare]]
 
 _WARM_UP = Page(b"<ul><li>1994 - Salt Roads (A. Reis)<li>1997 - Low Tide (B. Melo)</ul>", "warm-up")
 
@@ -28,7 +29,7 @@ class Extracting:
     def prepare(self) -> None:
         _warm_up(self.options)
 
-    def read(self, page: Page) -> Iterator[Extraction]:
+    def read(self, page: Page) -> Iterator[Extraction | AnyShare]:
         return self.stages(page, self.options, self.lookups)
 
     def refuse(self, page: Page, status: Status, detail: str) -> Extraction:
@@ -47,20 +48,21 @@ class Collecting:
     def prepare(self) -> None:
         _warm_up(self.options)
 
-    def read(self, page: Page) -> Iterator[PageEntry | None]:
+    def read(self, page: Page) -> Iterator[PageEntry | AnyShare | None]:
         if self.known:
             page_id, revision = identify(page)
             if revision and (page_id, revision) in self.known:
                 return
-        stages = steps(page, self.options, self.lookups)
-        extraction = next(stages)
-        if self.known and extraction.page in self.known:
-            return
-        yield None
-        for later in stages:
-            extraction = later
+        extraction = None
+        for step in steps(page, self.options, self.lookups):
+            if isinstance(step, Share):
+                yield step
+                continue
+            if extraction is None and self.known and step.page in self.known:
+                return
+            extraction = step
             yield None
-        yield PageEntry.of(extraction, self.run_id)
+        yield extraction and PageEntry.of(extraction, self.run_id)
 
     def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:
         return PageEntry.of(refused(page, status, detail), self.run_id)

@@ -9,7 +9,8 @@ from listcrawl.core.filter import filter_lists, filter_tables
 from listcrawl.core.find import parse_page
 from listcrawl.core.group import group_lists
 from listcrawl.core.hashing import digest
-from listcrawl.core.label import label_tables
+from listcrawl.core.label import label_tables, labelling
+from listcrawl.core.lockstep import AnyShare, Work, alone
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, PageInfo
 from listcrawl.core.options import Options
@@ -39,13 +40,14 @@ def extract(
 ) -> Extraction:
     """The page's tables and rejections. A page that cannot be read has only its status, a stored one its identity."""
     *_, last = steps(page, options, lookups, stages, stored)
+    assert isinstance(last, Extraction)
     return last
 
 
 def steps(
     page: Page, options: Options, lookups: Lookups, stages: tuple[Stage, ...] = STAGES, stored: Stored = ()
-) -> Iterator[Extraction]:
-    """The extraction after each stage, for a caller that takes several pages through a stage together."""
+) -> Iterator[Extraction | AnyShare]:
+    """The extraction after each stage, and the stages' shares between, for `in_lockstep`."""
     options = options_for(page, options)
     extraction = _as_given(_first_stage(page, options, filtered=stages[:1] == ("filter",)), page)
     if extraction.page in stored:
@@ -55,18 +57,24 @@ def steps(
     extraction = group_lists(extraction, options)
     yield extraction
     for count, stage in enumerate(stages):
-        extraction = run_stage(stage, stages[:count], extraction, options, lookups)
+        extraction = yield from _stage(stage, stages[:count], extraction, options, lookups)
         yield extraction
 
 
 def run_stage(
     stage: Stage, done: tuple[Stage, ...], extraction: Extraction, options: Options, lookups: Lookups
 ) -> Extraction:
+    return alone(_stage(stage, done, extraction, options, lookups))
+
+
+def _stage(
+    stage: Stage, done: tuple[Stage, ...], extraction: Extraction, options: Options, lookups: Lookups
+) -> Work[Extraction]:
     """Tables are judged once both the filter and the segmenter have run, whichever came first."""
     if options.recipe:
         return extraction
     if stage == "label":
-        return label_tables(extraction, options, lookups)
+        return (yield from labelling(extraction, options, lookups))
     if stage == "filter":
         return _filter_late(extraction, options) if "segment" in done else filter_lists(extraction, options)
     extraction = segment_lists(extraction, options, lookups)

@@ -8,7 +8,7 @@ from itertools import count, islice
 import pytest
 
 from listcrawl.collect.child import send
-from listcrawl.collect.jobs import Job, in_lockstep
+from listcrawl.collect.jobs import Job
 from listcrawl.collect.plan import SMALL_FILE_BYTES, plan_jobs
 from listcrawl.collect.pool import LocalPool, extraction_pool, worker_count
 from listcrawl.collect.stopping import Stopping
@@ -38,10 +38,6 @@ def test_work_in_flight_is_bounded(size, most):
     with LocalPool(Echo(), 2) as pool:
         assert list(islice(pool.map(endless), 1)) == ["0"]
     assert next(numbers) <= most
-
-
-def test_work_that_yields_nothing_keeps_its_place():
-    assert in_lockstep({4: iter("ab"), 5: iter(""), 6: iter("c")}) == ["b", None, "c"]
 
 
 def test_a_fault_in_a_later_stage_costs_its_own_page_only():

@@ -87,8 +87,8 @@ def test_a_pipeline_that_raises_fails_the_crawl(crawl, output, wiki, tmp_path):
 
 def test_a_page_that_trips_a_bug_costs_that_page_only(crawl, output, wiki):
     setup = (
-        "import listcrawl.core.pipeline as s; real = s.label_tables\n"
-        "s.label_tables = lambda found, *rest: 1 / 0 if found.page.doc_id == '2' else real(found, *rest)"
+        "import listcrawl.core.pipeline as s; real = s.labelling\n"
+        "s.labelling = lambda found, *rest: 1 / 0 if found.page.doc_id == '2' else real(found, *rest)"
     )
     crawl("wikipedia_random", wiki=wiki.fill(3).url, setup=setup)
 

@@ -10,8 +10,9 @@ import dataclasses, listcrawl.core.pipeline as stages
 def label(found, options, lookups):
     for table in found.tables:
         table.columns[0] = dataclasses.replace(table.columns[0], name=str(lookups.search.count(["puffin"])))
+    yield from ()
     return found
-stages.label_tables = label
+stages.labelling = label
 """
 
 

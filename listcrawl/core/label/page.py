@@ -17,6 +17,7 @@ from listcrawl.core.label.learned.features import Features, table_features
 from listcrawl.core.label.learned.network import Model, Prediction
 from listcrawl.core.label.samples import ColumnSample, sample_context, sample_table
 from listcrawl.core.label.wording import bare_label
+from listcrawl.core.lockstep import Share, Work
 from listcrawl.core.model import Extraction, FormQuery, Table
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.vocabulary.language import page_language
@@ -42,12 +43,15 @@ class _Reading(NamedTuple):
         return self.table.candidate.form, self.around.outer, *gaps, *[column.kind for column in self.features]
 
 
-def label_page(extraction: Extraction, labeller: Labeller, model: Model) -> tuple[Table, ...]:
+def label_page(extraction: Extraction, labeller: Labeller, model: Model) -> Work[tuple[Table, ...]]:
     """The page's tables, with their columns named. No cell changes."""
     language = page_language(extraction.page, extraction.evidence, extraction.tables)
     readings = [_read(table, language) for table in extraction.tables if table.columns and table.cells]
+    contexts = [table_features(one.context, "context", language, one.around) for one in readings if one.context]
+    share = Share(model.predict, [*[one.features for one in readings], *contexts])
+    yield share
     headers, named = Headers(extraction.evidence.headed), {}
-    for reading, prediction in zip(readings, _predict(readings, model, language), strict=True):
+    for reading, prediction in zip(readings, _whole_predictions(readings, share.results()), strict=True):
         table, samples, width = reading.table, reading.context + reading.own, len(reading.context)
         columns = _column_evidence(reading, prediction.concepts, headers, extraction.evidence.queries)
         evidence = TableEvidence(samples, prediction, columns, language, table.page.language, reading.around, width)
@@ -61,15 +65,13 @@ def _read(table: Table, language: str) -> _Reading:
     return _Reading(table, around, sample_context(table), own, features)
 
 
-def _predict(readings: list[_Reading], model: Model, language: str) -> list[Prediction]:
-    predictions = _pooled(readings, model.predict([reading.features for reading in readings]))
-    grouped = [(k, reading) for k, reading in enumerate(readings) if reading.context]
-    if not grouped:
-        return predictions
-    contexts = [table_features(reading.context, "context", language, reading.around) for _, reading in grouped]
-    for (k, _), context in zip(grouped, model.predict(contexts), strict=True):
-        predictions[k] = Prediction(*map(np.concatenate, zip(context, predictions[k], strict=True)))
-    return predictions
+def _whole_predictions(readings: list[_Reading], predictions: list[Prediction]) -> list[Prediction]:
+    """One for each table, from those of all tables' own columns and then of their contexts."""
+    own, contexts = _pooled(readings, predictions[: len(readings)]), iter(predictions[len(readings) :])
+    return [
+        Prediction(*map(np.concatenate, zip(next(contexts), prediction, strict=True))) if one.context else prediction
+        for one, prediction in zip(readings, own, strict=True)
+    ]
 
 
 def _pooled(readings: list[_Reading], predictions: list[Prediction]) -> list[Prediction]:

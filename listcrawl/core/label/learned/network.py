@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, chain, pairwise
@@ -30,7 +30,7 @@ class Prediction(NamedTuple):
     """That a reader would accept each name of the vocabulary, and then each of the page's own words."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     """A column is the sum of its features' vectors. One hidden layer then sees it beside its neighbours.
 
@@ -49,40 +49,34 @@ class Model:
     output_bias: Floats
 
     def predict(self, tables: Sequence[list[Features]]) -> list[Prediction]:
-        """A prediction for each table, which does not depend on the others."""
+        """A prediction for each table, which does not depend on the others, even in its last digit."""
         found: list[Prediction] = []
         for first in range(0, len(tables), _TABLES_AT_ONCE):
             batch = tables[first : first + _TABLES_AT_ONCE]
             odds = np.exp(np.minimum(self.logits(batch), 30))
             concepts, names = odds[:, :_FIRST_CUE], odds[:, _FIRST_NAME:]
             concepts, names = concepts / concepts.sum(1, keepdims=True), names / (1 + names)
-            found += [
-                Prediction(concepts[a:b], names[a:b]) for a, b in pairwise(accumulate(map(len, batch), initial=0))
-            ]
+            found += [Prediction(concepts[start:end], names[start:end]) for start, end in _extents(batch)]
         return found
 
     def logits(self, tables: Sequence[list[Features]]) -> Floats:
         columns = list(chain.from_iterable(tables))
         own = np.maximum(self._embed(columns) + _product(mean_vectors(columns), self.projection), 0)
-        around = (_mixing(tables) @ own).reshape(len(own), -1)
-        mixed = np.maximum(_product(around, self.hidden) + self.hidden_bias, 0)
+        around = [table_mixing(b - a, columns[a].is_ordered).dot(own[a:b]) for a, b in _extents(tables)]
+        mixed = np.maximum(_product(np.concatenate(around).reshape(len(own), -1), self.hidden) + self.hidden_bias, 0)
         logits: Floats = _product(np.concatenate([own, mixed], axis=1), self.output) + self.output_bias
-        for row, column in zip(logits, columns, strict=True):
-            for name, kind in column.cues:
-                row[_FIRST_NAME + name] += row[_FIRST_CUE + kind]
+        cues = [number for row, column in enumerate(columns) for cue in column.cues for number in (row, *cue)]
+        rows, names, kinds = np.array(cues, np.intp).reshape(-1, 3).T
+        np.add.at(logits, (rows, _FIRST_NAME + names), logits[rows, _FIRST_CUE + kinds])
         return logits
 
     def _embed(self, columns: list[Features]) -> Floats:
         rows = self._rows.take(feature_hashes(columns))
-        weights, found = self.scales.take(rows), self.vectors.take(rows, axis=0).astype(np.float32)
-        sums, start = np.empty((len(columns), found.shape[1]), np.float32), 0
-        for total, column in zip(sums, columns, strict=True):
-            middle = start + len(column.of_cells) // 4
-            end = middle + len(column.of_column) // 4
-            weights[start:middle] /= column.cell_count
-            np.dot(weights[start:end], found[start:end], total)
-            start = end
-        return sums
+        sizes = [len(bag) // 4 for column in columns for bag in (column.of_cells, column.of_column)]
+        counts = np.array([count for column in columns for count in (column.cell_count, 1)], np.float32)
+        weights, found = self.scales.take(rows) / counts.repeat(sizes), self.vectors.take(rows, axis=0)
+        ends = list(accumulate(sizes, initial=0))[::2]
+        return np.array([weights[start:end].dot(found[start:end].astype(np.float32)) for start, end in pairwise(ends)])
 
     @cached_property
     def _rows(self) -> NDArray[np.uint16]:
@@ -107,28 +101,21 @@ def mean_vectors(columns: Sequence[Features]) -> Floats:
     return means.reshape(len(columns), -1)
 
 
-def _mixing(tables: Sequence[list[Features]]) -> Floats:
-    """The weights that give each column itself, its left neighbour, its right one, and the mean of the others."""
-    if len(tables) == 1:
-        return table_mixing(len(tables[0]), tables[0][0].is_ordered)
-    count = sum(map(len, tables))
-    weights, start = np.zeros((4 * count, count), np.float32), 0
-    for table in tables:
-        end = start + len(table)
-        weights[4 * start : 4 * end, start:end] = table_mixing(len(table), table[0].is_ordered)
-        start = end
-    return weights
+def _extents(tables: Sequence[list[Features]]) -> Iterator[tuple[int, int]]:
+    """Where each table's columns start and end among those of all."""
+    return pairwise(accumulate(map(len, tables), initial=0))
 
 
 @cache
 def table_mixing(width: int, is_ordered: bool) -> Floats:
+    """The weights that give each column itself, its left neighbour, its right one, and the mean of the others."""
     same, others = np.eye(width), (1 - np.eye(width)) / max(width - 1, 1)
     left, right = (np.eye(width, k=step) * is_ordered for step in (-1, 1))
     return np.stack([same, left, right, others], axis=1).reshape(-1, width).astype(np.float32)
 
 
 def _product(rows: Floats, weights: Floats) -> Floats:
-    """Row by row, which for a few rows takes half the time: BLAS copies the weights before a matrix product."""
+    """Row by row, since in a product of matrices a row's last digits depend on how many rows there are."""
     product: Floats = (rows[:, None] @ weights)[:, 0]
     return product
 
