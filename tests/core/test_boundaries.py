@@ -23,9 +23,9 @@ def joined(table, dropped, doubtful=()):
     firsts, tags = np.cumsum(counts + 1) - counts - 1, np.full((sum(counts + 1), 3), -9.0)
     for row in doubtful:
         tags[firsts[row] : firsts[row] + counts[row], INSIDE] = -1
-    reading = ListReading(tokens, firsts, counts, tags, tags, tags[0])
-    cells = tuple(map(row_spans, lines, tokens, bounds[..., 0].tolist(), bounds[..., 1].tolist()))
-    split = Split(cells, bounds[..., 0], bounds[..., 1], np.zeros(bounds.shape[:2]))
+    reading = ListReading(tokens, firsts, firsts + counts, tags, tags, tags[0])
+    cells = tuple(map(row_spans, lines, tokens, bounds.tolist()))
+    split = Split(cells, bounds.tolist(), np.zeros(bounds.shape[:2]))
     boundaries = [boundary for boundary in find_boundaries(reading, split) if boundary[:2] in dropped]
     return texts(lines, without_boundaries(lines, reading, split, boundaries).cells)
 

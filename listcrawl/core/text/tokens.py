@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 PLACEHOLDERS = "-–—−?"
 """What a token that is no word starts with."""
 _PROSE_EDGE = 2
+_MAYBE_PROSE = re.compile(f"(?: [^ A-Z0-9][^ ]*+){{{2 * _PROSE_EDGE + 2}}}")
 _MAX_TOKENS, _TAIL_TOKENS = 80, 20
 
 
@@ -44,7 +45,7 @@ def tokenize(row: Row) -> list[Span]:
     for kind, start, end, _ in row.marks:
         if kind == "image" and start < end:
             tokens = [token for token in tokens if not start <= token[0] < end]
-    if len(tokens) > 2 * _PROSE_EDGE + 4:
+    if len(tokens) > 2 * _PROSE_EDGE + 4 and _MAYBE_PROSE.search(row.text):
         tokens = _without_inner_prose(row.text, tokens, edges)
     if len(tokens) > _MAX_TOKENS:
         del tokens[_MAX_TOKENS - _TAIL_TOKENS : -_TAIL_TOKENS]

@@ -64,7 +64,7 @@ class Auto(NamedTuple):
         if len(cut.cells[0]) == 1:
             return _one_column(cut.cells, odds)
         right = self.judge.right_if_records(signals, chances, least)
-        return Segmentation(cut.cells, _kind(odds), float(odds[_RECORD]) * right)
+        return Segmentation(cut.cells, _kind(odds), odds[_RECORD] * right)
 
     def _weighed(
         self, candidate: CandidateList, reading: ListReading, cut: Split, signals: Signals, least: float
@@ -87,27 +87,27 @@ def released() -> Auto:
     return Auto(Network(load_arrays("network.npz")), judge)
 
 
-def _is_worth_splitting(odds: Floats, candidate: CandidateList, options: Options) -> bool:
+def _is_worth_splitting(odds: list[float], candidate: CandidateList, options: Options) -> bool:
     """Not if the list is clearly plain, nor, to save time, if the filter is all but sure to reject it."""
     if options.rejects("citation"):
-        return bool(odds[_RECORD] >= 0.3)
+        return odds[_RECORD] >= 0.3
     return _may_have_fields(odds, candidate, 0.005)
 
 
-def _may_have_fields(odds: Floats, candidate: CandidateList, least: float) -> bool:
-    return bool(odds[_RECORD] + odds[_CITATION] >= least) or candidate.furniture == "citation"
+def _may_have_fields(odds: list[float], candidate: CandidateList, least: float) -> bool:
+    return odds[_RECORD] + odds[_CITATION] >= least or candidate.furniture == "citation"
 
 
 def _whole_rows(candidate: CandidateList) -> Cells:
     return tuple(((0, len(row.text)),) for row in candidate.rows)
 
 
-def _one_column(cells: Cells, odds: Floats) -> Segmentation:
+def _one_column(cells: Cells, odds: list[float]) -> Segmentation:
     """Such a table is right if the list is not records."""
-    return Segmentation(cells, _kind(odds), 1 - float(odds[_RECORD]))
+    return Segmentation(cells, _kind(odds), 1 - odds[_RECORD])
 
 
-def _kind(odds: Floats) -> Kind:
+def _kind(odds: list[float]) -> Kind:
     """A menu among the tables does more harm than a plain list, so less suspicion is enough to reject one."""
     is_record = odds[_RECORD] >= RECORD_THRESHOLD and odds[_MENU] < MENU_THRESHOLD
-    return "record" if is_record else KINDS[1 + int(odds[1:].argmax())]
+    return "record" if is_record else KINDS[odds.index(max(odds[1:]), 1)]

@@ -1,9 +1,7 @@
 """The boundaries between a table's columns, and the signs of whether each parts two fields or cuts one in two."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from math import exp, log
 from typing import NamedTuple
 
@@ -36,12 +34,16 @@ def find_boundaries(reading: ListReading, split: Split, count: int | None = None
     """Those of the first `count` rows, or of all."""
     runs_on: list[float] = reading.tags[:, INSIDE].tolist()
     found: dict[tuple[int, int], Boundary] = {}
-    bounds = zip(reading.firsts.tolist(), split.firsts[:count].tolist(), split.afters[:count].tolist(), strict=False)
-    for row, (offset, firsts, afters) in enumerate(bounds):
-        for left, right in pairwise(k for k, first in enumerate(firsts) if first < afters[k]):
-            boundary = found.get((left, right)) or found.setdefault((left, right), Boundary(left, right, [], []))
-            boundary.rows.append(row)
-            boundary.doubts.append(exp(max(runs_on[offset + afters[left]], runs_on[offset + firsts[right]])))
+    for row, (offset, runs) in enumerate(zip(reading.firsts.tolist(), split.runs[:count], strict=False)):
+        left = end = 0
+        for right, (first, after) in enumerate(runs):
+            if first == after:
+                continue
+            if end:
+                boundary = found.get((left, right)) or found.setdefault((left, right), Boundary(left, right, [], []))
+                boundary.rows.append(row)
+                boundary.doubts.append(exp(max(runs_on[offset + end], runs_on[offset + first])))
+            left, end = right, after
     return list(found.values())
 
 
@@ -64,7 +66,7 @@ def boundary_signals(rows: Sequence[Row], split: Split, boundaries: list[Boundar
 def _doubts(doubts: list[float]) -> tuple[float, ...]:
     ordered, count = sorted(doubts), len(doubts)
     worst = ordered[-1 - count // (_SAMPLED_CUTS + 1)]
-    typical = sum(log(doubt + _FLOOR) for doubt in doubts) / count
+    typical = sum([log(doubt + _FLOOR) for doubt in doubts]) / count
     return log(worst + _FLOOR), worst, log(sum(doubts) / count + _FLOOR), typical, ordered[0]
 
 
@@ -77,8 +79,8 @@ def _looks(rows: Sequence[Row], split: Split, boundary: Boundary) -> list[float]
             looks.append(_look(rows[k], left, right))
             texts.append((text[left[0] : left[1]], text[left[1] : right[0]], text[right[0] : right[1]]))
     count = len(looks)
-    alike = ((max(Counter(each).values()) - 1) / count for each in zip(*texts, strict=True))
-    return [*(sum(each) / count for each in zip(*looks, strict=True)), *alike, log(count)]
+    alike = [(max(map(each.count, each)) - 1) / count for each in zip(*texts, strict=True)]
+    return [*[total / count for total in map(sum, zip(*looks, strict=True))], *alike, log(count)]
 
 
 def _look(row: Row, left: Span, right: Span) -> tuple[float, ...]:

@@ -1,41 +1,43 @@
 """Each row cut by its own tags, with no regard to columns. The template starts from this."""
 
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from listcrawl.core.models.vectors import Floats, Ints
-from listcrawl.core.segment.auto.network import INSIDE, OUTSIDE
+from listcrawl.core.models.vectors import Floats
+from listcrawl.core.segment.auto.network import BEGIN, INSIDE, OUTSIDE
 from listcrawl.core.segment.auto.reading import ListReading
+
+Runs = Sequence[Sequence[int]]
+"""For each cell of a row, its first token and the one after its last. An empty cell starts where it ends."""
+
+_ROW_END = OUTSIDE + 1
+_CELL = re.compile(b"[%c%c]%c*" % (BEGIN, INSIDE, INSIDE))
 
 
 class Draft(NamedTuple):
-    """The cells of all rows, one after another."""
-
-    rows: Ints
-    firsts: Ints
-    afters: Ints
-    signatures: Floats
-    counts: Ints
-    """Each row's number of cells."""
+    reading: ListReading
+    runs: list[Runs]
 
     def with_width(self, width: int) -> Floats:
         """Row × column × signature, for the rows that have so many cells."""
-        chosen: Floats = self.signatures[self.counts[self.rows] == width]
-        return chosen.reshape(-1, width, self.signatures.shape[1])
+        rows = zip(self.reading.firsts.tolist(), self.runs, strict=True)
+        edges = np.array([first + edge for first, runs in rows if len(runs) == width for edge in chain(*runs)])
+        sums = np.add.reduceat(self.reading.signatures, edges)[::2]
+        sums /= (edges[1::2] - edges[::2]).astype(np.float32)[:, None]
+        return sums.reshape(-1, width, sums.shape[1])
 
 
 def draft_cells(reading: ListReading) -> Draft:
-    tags = reading.tags.argmax(axis=1)
-    tags[reading.firsts + reading.counts] = OUTSIDE
-    in_cell = tags != OUTSIDE
-    continues = tags == INSIDE
-    continues[0] = False
-    continues[1:] &= in_cell[:-1]
-    (starts,), (stops,) = (in_cell ^ continues).nonzero(), (~continues).nonzero()
-    ends = stops[stops.searchsorted(starts, "right")]
-    rows = reading.firsts.searchsorted(starts, "right") - 1
-    sums = np.add.reduceat(reading.signatures * in_cell[:, None], starts) if len(starts) else reading.signatures[:0]
-    signatures = sums / (ends - starts).astype(np.float32)[:, None]
-    offsets = reading.firsts[rows]
-    return Draft(rows, starts - offsets, ends - offsets, signatures, np.bincount(rows, minlength=len(reading.firsts)))
+    tags = reading.tags.argmax(axis=1).astype(np.uint8)
+    tags[reading.ends] = _ROW_END
+    return Draft(reading, list(map(_runs, tags[:-1].tobytes().split(bytes([_ROW_END])))))
+
+
+@lru_cache(maxsize=1 << 10)
+def _runs(tags: bytes) -> Runs:
+    return tuple(cell.span() for cell in _CELL.finditer(tags))

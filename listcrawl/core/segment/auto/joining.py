@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from listcrawl.core.model import Span
 from listcrawl.core.segment.auto.boundaries import Boundary
+from listcrawl.core.segment.auto.draft import Runs
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.spans import cell_span, has_stray_bracket
 from listcrawl.core.segment.auto.splitting import Split, row_spans
@@ -16,44 +15,40 @@ def without_boundaries(lines: list[str], reading: ListReading, split: Split, dro
 
     A joined cell stands in the fullest of its columns, and runs on to the end of any bracket that it opens.
     """
-    filled = split.firsts < split.afters
-    sizes: list[int] = filled.sum(axis=0).tolist()
+    sizes = [len(column) - column.count(None) for column in zip(*split.cells, strict=True)]
     joins: dict[int, set[int]] = {}
     for boundary in dropped:
         for row in boundary.suspect_rows():
             joins.setdefault(row, set()).add(boundary.right)
-    firsts, afters, cells = split.firsts.copy(), split.afters.copy(), list(split.cells)
+    cells, runs = list(split.cells), list(split.runs)
     for row, rights in joins.items():
-        line, tokens, bounds = lines[row], reading.tokens[row], (firsts[row].tolist(), afters[row].tolist())
-        firsts[row] = afters[row] = 0
-        for run in _runs(line, tokens, bounds, rights):
-            column = max(run, key=sizes.__getitem__)
-            firsts[row, column], afters[row, column] = bounds[0][run[0]], bounds[1][run[-1]]
-        cells[row] = row_spans(line, tokens, firsts[row].tolist(), afters[row].tolist())
-    kept = np.flatnonzero((firsts < afters).any(axis=0))
-    columns = kept.tolist()
-    return Split(tuple(tuple(row[k] for k in columns) for row in cells), firsts[:, kept], afters[:, kept], split.misfit)
+        line, tokens, old = lines[row], reading.tokens[row], split.runs[row]
+        runs[row] = new = [(0, 0)] * len(old)
+        for group in _groups(line, tokens, old, rights):
+            new[max(group, key=sizes.__getitem__)] = old[group[0]][0], old[group[-1]][1]
+        cells[row] = row_spans(line, tokens, new)
+    kept = [k for k, column in enumerate(zip(*cells, strict=True)) if any(column)]
+    return Split(tuple(cells), runs, split.misfit).with_columns(kept)
 
 
-def _runs(line: str, tokens: list[Span], bounds: tuple[list[int], list[int]], joined: set[int]) -> list[list[int]]:
-    """The row's filled columns, in runs that each become one cell. `joined` are those that join the cell before."""
-    firsts, afters = bounds
+def _groups(line: str, tokens: list[Span], runs: Runs, joined: set[int]) -> list[list[int]]:
+    """The row's filled columns, in groups that each become one cell. `joined` are those that join the cell before."""
 
-    def span(run: list[int]) -> Span:
-        return cell_span(line, tokens, firsts[run[0]], afters[run[-1]])
+    def span(group: list[int]) -> Span:
+        return cell_span(line, tokens, runs[group[0]][0], runs[group[-1]][1])
 
-    def is_broken(run: list[int]) -> bool:
-        return len(run) > 1 and has_stray_bracket(line, span(run))
+    def is_broken(group: list[int]) -> bool:
+        return len(group) > 1 and has_stray_bracket(line, span(group))
 
-    runs: list[list[int]] = []
-    for column in (k for k, first in enumerate(firsts) if first < afters[k]):
-        if runs and (column in joined or is_broken(runs[-1])):
-            runs[-1].append(column)
+    groups: list[list[int]] = []
+    for column in (k for k, (first, after) in enumerate(runs) if first < after):
+        if groups and (column in joined or is_broken(groups[-1])):
+            groups[-1].append(column)
         else:
-            runs.append([column])
-        while len(runs) > 1 and is_broken(runs[-1]) and _starts_in_bracket(line, span(runs[-1])[0]):
-            runs[-2:] = [runs[-2] + runs[-1]]
-    return runs
+            groups.append([column])
+        while len(groups) > 1 and is_broken(groups[-1]) and _starts_in_bracket(line, span(groups[-1])[0]):
+            groups[-2:] = [groups[-2] + groups[-1]]
+    return groups
 
 
 def _starts_in_bracket(line: str, start: int) -> bool:

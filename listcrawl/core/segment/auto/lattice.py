@@ -1,6 +1,7 @@
 """Every way of cutting some rows that the network finds plausible, and the best of them under a template."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ SAME_COLUMN = 4.0
 """The log odds that two cells share a column are this, less the squared distance between their signatures."""
 OUTSIDE_WEIGHT = 2.5
 """Leaving a word out of every cell loses it, which is worse than keeping a joining word in one."""
+EMPTY = 0
+"""The number of the empty cell."""
 _PLAUSIBLE = np.log(0.98)
 _MAX_POINTS = 24
 _LEAST_LIKELY = -9.0
@@ -20,100 +23,108 @@ _NEVER = np.float32(-1e6)
 
 
 class Template(NamedTuple):
-    """A list's columns: what the cells of each are like, and the scores for a row that fills it or leaves it empty."""
+    """A list's columns: what the cells of each are like, and what a row gains by filling it."""
 
     signatures: Floats
-    filled: Floats
-    empty: Floats
+    presence: Floats | None = None
 
 
 class Decoding(NamedTuple):
-    """Row × column: the points between which each cell lies. An empty cell starts where it ends."""
-
-    starts: Ints
-    ends: Ints
-    scores: Floats
-    """Each row's."""
-
-    @property
-    def filled(self) -> np.ndarray:
-        return self.starts < self.ends
+    cells: Ints
+    """Row × column: each cell's number in the lattice."""
+    gains: Floats
+    """For each row, its score less that of leaving all its words out."""
 
 
 class Lattice:
-    """Each row has points: its start, its end, and the tokens before which a cell may start or end."""
+    """Each row has points: its start, its end, and the tokens before which a cell may start or end.
 
-    def __init__(self, reading: ListReading, rows: Ints) -> None:
-        firsts, counts = reading.firsts[rows], reading.counts[rows]
-        steps = np.arange(counts.max() + 1)
-        real = steps < counts[:, None]
-        tokens = np.where(real, firsts[:, None] + steps, 0)
-        tags = np.maximum(reading.tags[tokens], _LEAST_LIKELY) * real[:, :, None]
-        tags[:, :, OUTSIDE] *= OUTSIDE_WEIGHT
-        self._points = _points(tags[:, :, INSIDE], real, counts)
-        """Row × point: the number of tokens before the point."""
-        self._row = np.arange(len(rows))[:, None]
-        before = _sums_before(tags)[self._row, self._points]
-        begun = (tags[:, :, BEGIN] - tags[:, :, INSIDE])[self._row, self._points]
-        lengths = self._points[:, None, :] - self._points[:, :, None]
-        inside = before[:, :, INSIDE]
-        self._outside = before[:, :, OUTSIDE]
-        self._cells = np.where(lengths > 0, inside[:, None, :] + (begun - inside)[:, :, None], _NEVER)
-        sums = _sums_before(reading.signatures[tokens])[self._row, self._points]
-        self._signatures = (sums[:, None] - sums[:, :, None]) / np.maximum(lengths, 1).astype(np.float32)[..., None]
-        self._flat = self._signatures.reshape(-1, sums.shape[-1])
-        self._squares = np.vecdot(self._flat, self._flat)
-        self._rows: list[int] = rows.tolist()
+    A cell lies between any two points of a row. The cells of all rows are numbered together.
+    """
+
+    def __init__(self, reading: ListReading) -> None:
+        points = _points(reading)
+        lowest = points.searchsorted(reading.firsts)
+        highest = points.searchsorted(reading.ends) - lowest
+        self._grid = _grid(max(highest.tolist()) + 1)
+        is_cell = (self._grid.starts < self._grid.ends)[:, None] & (self._grid.ends[:, None] <= highest)
+        is_cell[0, 0] = True  # The empty cell.
+        self._pairs, self._rows = is_cell.nonzero()
+        self._numbers = np.zeros(is_cell.shape, np.int64)
+        """Pair of points × row: the cell between them."""
+        self._numbers[is_cell] = np.arange(len(self._rows))
+        edges = points.take(self._grid.edges.take(self._pairs, axis=1) + lowest.take(self._rows))
+        self.runs = (edges - reading.firsts.take(self._rows)).T
+        """For each cell, its first token and the one after its last, counted within its row."""
+
+        tags = np.maximum(reading.tags, _LEAST_LIKELY)
+        sums = _sums_between(np.concatenate([tags, reading.signatures], axis=1), edges)
+        self._likelihoods = sums[:, INSIDE] + (tags[:, BEGIN] - tags[:, INSIDE]).take(edges[0])
+        self._gains = self._grid.blank.repeat(len(lowest), axis=1)
+        self._gains[is_cell] = self._likelihoods - OUTSIDE_WEIGHT * sums[:, OUTSIDE]
+        self._gains[0] = 0
+        self.signatures = sums[:, tags.shape[1] :] / np.maximum(edges[1] - edges[0], 1).astype(np.float32)[:, None]
+        """Each cell's; zero for the empty one."""
+        self._squares = np.vecdot(self.signatures, self.signatures)
 
     def favour(self, bonus: Callable[[int, int, int], float]) -> None:
         """Add to the score of each plausible cell. `bonus` gets its row, its first token and the one after its last."""
-        points = self._points.tolist()
-        for row, start, end in np.argwhere(self._cells > _LEAST_LIKELY).tolist():
-            self._cells[row, start, end] += bonus(self._rows[row], points[row][start], points[row][end])
-
-    def bounds(self, decoding: Decoding) -> Ints:
-        """Two arrays of row × column: each cell's first token, and the one after its last."""
-        tokens: Ints = self._points[self._row, np.array([decoding.starts, decoding.ends])]
-        return tokens
-
-    def signatures(self, decoding: Decoding) -> Floats:
-        """Row × column × signature; zero for an empty cell."""
-        chosen: Floats = self._signatures[self._row, decoding.starts, decoding.ends]
-        return chosen
+        cells = np.flatnonzero(self._likelihoods[1:] > _LEAST_LIKELY) + 1
+        rows = self._rows[cells]
+        self._gains[self._pairs[cells], rows] += list(map(bonus, rows.tolist(), *self.runs[cells].T.tolist()))
 
     def decode(self, template: Template) -> Decoding:
         """The best cells of each row, each in a column of the template, in order."""
         means = template.signatures
-        distances = (-2 * means).dot(self._flat.T) + self._squares + np.vecdot(means, means)[:, None]
-        scores = self._cells + (template.filled[:, None] - unlikeness(distances)).reshape(-1, *self._cells.shape)
-        return self._best(scores, template.empty)
+        costs = unlikeness((-2 * means).dot(self.signatures.T) + self._squares + np.vecdot(means, means)[:, None])
+        if template.presence is not None:
+            costs -= template.presence[:, None]
+        costs[:, EMPTY] = 0
+        gains = self._gains - costs.take(self._numbers, axis=1)
+        pairs, best = _viterbi(gains, self._grid)
+        if min(best.tolist()) <= 0:
+            # No row is left without a cell.
+            (bare,) = (best <= 0).nonzero()
+            filling = np.where(self._numbers == EMPTY, _NEVER, gains[-1])[:, bare]
+            pairs[bare, -1], best[bare] = filling.argmax(axis=0), filling.max(axis=0)
+        return Decoding(self._numbers[pairs, np.arange(len(best))[:, None]], best)
 
-    def _best(self, cells: Floats, empty: Floats) -> Decoding:
-        """Viterbi's algorithm over the columns, for all rows at once. `cells` is column × row × start × end."""
-        row, outside = self._row[:, 0], self._outside
-        point = np.arange(outside.shape[1])
-        best, used, trail = outside, np.zeros(outside.shape, bool), []
-        for column, scores in enumerate(cells):
-            through = best[:, :, None] + scores
-            start, ended = through.argmax(axis=1), through.max(axis=1) - outside
-            # Words after a cell may belong to none, so a point is reached from the best cell that ends by then.
-            reached = np.maximum.accumulate(ended, axis=1)
-            end = np.maximum.accumulate((ended == reached) * point, axis=1)
-            reached, skipped = reached + outside, best + empty[column]
-            taken = reached > skipped
-            used |= taken
-            if column == len(cells) - 1:
-                # No row is left without a cell.
-                taken |= ~used
-            best = np.where(taken, reached, skipped)
-            trail.append((taken, start, end))
-        starts, ends = np.zeros((2, len(row), len(cells)), np.int64)
-        at = np.full(len(row), point[-1])
-        for column, (taken, start, end) in reversed(list(enumerate(trail))):
-            here, last = taken[row, at], end[row, at]
-            ends[:, column] = np.where(here, last, at)
-            at = starts[:, column] = np.where(here, start[row, last], at)
-        return Decoding(starts, ends, best[:, -1])
+
+class _Grid(NamedTuple):
+    """All pairs of so many points, by start and then by end."""
+
+    starts: Ints
+    ends: Ints
+    edges: Ints
+    """The starts above the ends."""
+    blank: Floats
+    """Pair × 1: nothing for staying at a point, and never for any other pair."""
+    open_from: Floats
+    """Pair × point: never for the pairs that start before the point."""
+
+
+@cache
+def _grid(size: int) -> _Grid:
+    starts, ends = edges = np.indices((size, size)).reshape(2, -1)
+    return _Grid(starts, ends, edges, (starts != ends)[:, None] * _NEVER, (starts[:, None] < np.arange(size)) * _NEVER)
+
+
+def _viterbi(gains: Floats, grid: _Grid) -> tuple[Ints, Floats]:
+    """From gains by column × pair of points × row, the best pair for each row and column, and each row's total.
+
+    `gains` is overwritten, but for its last column.
+    """
+    size, rows = grid.open_from.shape[1], gains.shape[2]
+    totals = gains.reshape(-1, size, size, rows)
+    for column in range(len(totals) - 1, 0, -1):
+        # Words before a cell may belong to none, so from a point any later start is open.
+        totals[column - 1] += np.maximum.accumulate(np.maximum.reduce(totals[column], axis=1)[::-1])[::-1]
+    pairs = np.empty((len(gains), rows), np.int64)
+    gains[0].argmax(axis=0, out=pairs[0])
+    for column in range(1, len(gains)):
+        closed = grid.open_from.take(grid.ends.take(pairs[column - 1]), axis=1)
+        (gains[column] + closed).argmax(axis=0, out=pairs[column])
+    return pairs.T, np.maximum.reduce(gains[0])
 
 
 def unlikeness(distances: Floats) -> Floats:
@@ -122,16 +133,20 @@ def unlikeness(distances: Floats) -> Floats:
     return bounded
 
 
-def _points(inside: Floats, real: np.ndarray, counts: Ints) -> Ints:
-    """Short rows repeat their last point."""
-    doubt = np.where(real, inside, 0)
-    doubt[:, 0] = _NEVER
-    size = min(int((doubt < _PLAUSIBLE).sum(axis=1).max()), _MAX_POINTS)
-    likeliest = doubt.argsort(axis=1, kind="stable")[:, :size]
-    plausible = np.sort(doubt, axis=1)[:, :size] < _PLAUSIBLE
-    return np.sort(np.hstack([np.where(plausible, likeliest, counts[:, None]), counts[:, None]]), axis=1)
+def _points(reading: ListReading) -> Ints:
+    """The lines of the reading that are points. A row with very many keeps the likeliest."""
+    inside = reading.tags[:, INSIDE].copy()
+    inside[reading.firsts] = inside[reading.ends] = _NEVER
+    for first, tokens in zip(reading.firsts.tolist(), reading.tokens, strict=True):
+        if len(tokens) > _MAX_POINTS:
+            inside[first + inside[first : first + len(tokens)].argsort(kind="stable")[_MAX_POINTS:]] = 0
+    return (inside < _PLAUSIBLE).nonzero()[0]
 
 
-def _sums_before(values: Floats) -> Floats:
-    sums: Floats = values.cumsum(axis=1) - values
+def _sums_between(values: Floats, edges: Ints) -> Floats:
+    """`edges` has the first line of each sum, above the line after its last."""
+    running = np.zeros((len(values) + 1, values.shape[1]))
+    np.add.accumulate(values, out=running[1:], dtype=np.float64)
+    before, through = running.take(edges, axis=0)
+    sums: Floats = (through - before).astype(np.float32)
     return sums

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from struct import Struct
+from zlib import crc32
 
 from listcrawl.core.models.vectors import word_hash, word_row
 from listcrawl.core.segment.auto.spans import BRACKETS
@@ -14,6 +15,7 @@ from listcrawl.core.segment.auto.spans import BRACKETS
 FEATURE_SPACE = 1 << 20
 """Every feature is a number below this: a hash, or one of the small counts that fill the range up to COUNTS."""
 COUNTS = 2048
+_HASHES = FEATURE_SPACE - COUNTS
 WORD_FIELDS, GAP_FIELDS = 7, 11
 _WORD, _GAP = Struct(f"{WORD_FIELDS}q"), Struct(f"{GAP_FIELDS}q")
 
@@ -42,7 +44,10 @@ _LETTER = re.compile(r"[^\W_]")
 
 
 def feature(slot: str, value: str) -> int:
-    return COUNTS + word_hash(f"{slot}\t{value}") % (FEATURE_SPACE - COUNTS)
+    return COUNTS + crc32(f"{slot}\t{value}".encode("utf-8", "replace")) % _HASHES
+
+
+_CAPITALISED, _LOWER_CASE = feature("shape", "Xx"), feature("shape", "x")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -57,7 +62,7 @@ def describe_word(word: str) -> bytes:
         ending = lower[-1]
     features = (
         feature("word", lower),
-        feature("shape", _shape(word)),
+        _shape_feature(word),
         feature("ending", ending),
         feature("start", start),
     )
@@ -87,17 +92,24 @@ def describe_gap(text: str, edge: str = "") -> bytes:
     )
 
 
-def _shape(word: str) -> str:
-    """`Xx` for `Paris`, `Y–99` for `1964–68`, `9,999` for `2,500`."""
+def _shape_feature(word: str) -> int:
     if len(word) > 1 and word.isalpha() and word[1:].islower():
-        return "Xx" if word[0].isupper() else "x"
-    if word[:1].isdigit():
-        classes = "".join(map(_character_class, _YEAR.sub("\0", word)))
-        return _REPEATS.sub(lambda run: run[0][:5] if run[1] == "9" else run[1], classes).replace("\0", "Y")[:9]
-    shape = _REPEATS.sub(r"\1", "".join(map(_character_class, word)))[:4]
-    return f"{shape}1" if len(word) == 1 else shape
+        return _CAPITALISED if word[0].isupper() else _LOWER_CASE
+    is_number = word[:1].isdigit()
+    classes = "".join(map(_character_class, _YEAR.sub("\0", word) if is_number else word))
+    return _feature_of_classes(classes, is_number)
 
 
+@lru_cache(maxsize=1 << 10)
+def _feature_of_classes(classes: str, is_number: bool) -> int:
+    """The shape is `Xx` for `Paris`, `Y–99` for `1964–68`, `9,999` for `2,500`."""
+    if is_number:
+        runs = _REPEATS.sub(lambda run: run[0][:5] if run[1] == "9" else run[1], classes)
+        return feature("shape", runs.replace("\0", "Y")[:9])
+    return feature("shape", _REPEATS.sub(r"\1", classes)[:4] + "1" * (len(classes) == 1))
+
+
+@lru_cache(maxsize=1 << 12)
 def _character_class(character: str) -> str:
     if character.isalpha():
         return "X" if character.isupper() else "x" if character.islower() else "C" if character >= "\u2e80" else "a"

@@ -1,7 +1,7 @@
 """Runs the network over a list of any length, a window of rows at a time, so that the cost is linear in the rows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +23,17 @@ class ListReading(NamedTuple):
     tokens: list[list[Span]]
     firsts: Ints
     """The line of each row's first token."""
-    counts: Ints
-    """Each row's number of tokens."""
+    ends: Ints
+    """The line after each row's last token."""
     tags: Floats
     signatures: Floats
     kinds: Floats
+
+    def of_rows(self, rows: Sequence[int]) -> "ListReading":
+        tokens = [self.tokens[row] for row in rows]
+        firsts, ends = _lines(tokens)
+        lines = (self.firsts.take(rows) - firsts).repeat(ends - firsts + 1) + np.arange(ends[-1] + 1)
+        return ListReading(tokens, firsts, ends, self.tags[lines], self.signatures[lines], self.kinds)
 
 
 def read_list(network: Network, candidate: CandidateList) -> ListReading:
@@ -64,12 +70,17 @@ def _in_batches(network: Network, inputs: Iterator[tuple[Part, list[int]]]) -> I
 
 
 def _joined(tokens: list[list[Span]], readings: list[Reading]) -> ListReading:
-    counts = np.array([len(spans) for spans in tokens])
-    firsts = (counts + 1).cumsum() - counts - 1
     if len(readings) == 1:
-        return ListReading(tokens, firsts, counts, *readings[0])
+        return ListReading(tokens, *_lines(tokens), *readings[0])
     tags, signatures, kinds = zip(*readings, strict=True)
-    return ListReading(tokens, firsts, counts, np.concatenate(tags), np.concatenate(signatures), np.mean(kinds, axis=0))
+    mean = np.add.reduce(kinds) / len(kinds)
+    return ListReading(tokens, *_lines(tokens), np.concatenate(tags), np.concatenate(signatures), mean)
+
+
+def _lines(tokens: list[list[Span]]) -> tuple[Ints, Ints]:
+    """Where each row starts and ends."""
+    starts = np.array([0, *accumulate([len(spans) + 1 for spans in tokens])])
+    return starts[:-1], starts[1:] - 1
 
 
 def _windows(tokens: list[list[Span]]) -> Iterator[slice]:

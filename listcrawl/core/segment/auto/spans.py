@@ -1,6 +1,7 @@
 """Turns a run of tokens into a cell's span: which of the signs around it are its own."""
 
 import re
+from collections.abc import Iterable
 
 from listcrawl.core.model import Span
 
@@ -51,6 +52,10 @@ def cell_span(text: str, tokens: list[Span], first: int, after: int, taken: int 
     if _ANY_PAIRED.search(text, start, end):
         start, end = balanced(text, (start, end), (low, high))
     return start, end
+
+
+def any_stray_bracket(text: str, spans: Iterable[Span | None]) -> bool:
+    return bool(_ROUND_OR_SQUARE.search(text)) and any(has_stray_bracket(text, span) for span in spans if span)
 
 
 def has_stray_bracket(text: str, span: Span) -> bool:

@@ -1,14 +1,14 @@
 """Fits one template to a whole list: the columns under which all its rows, taken together, are most likely."""
 
-from collections import Counter
 from collections.abc import Iterator
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from listcrawl.core.models.vectors import Floats
+from listcrawl.core.models.vectors import Floats, Ints
 from listcrawl.core.segment.auto.draft import Draft
-from listcrawl.core.segment.auto.lattice import Decoding, Lattice, Template, unlikeness
+from listcrawl.core.segment.auto.lattice import EMPTY, Lattice, Template, unlikeness
 
 MAX_COLUMNS = 16
 COLUMN_COST = 1.5
@@ -20,75 +20,98 @@ _MISFIT = 1.0
 
 class Fit(NamedTuple):
     template: Template
-    decoding: Decoding
+    cells: Ints
+    """Row × column: each cell's number in the lattice."""
+    counts: list[int]
+    """The number of rows that fill each column."""
     misfit: Floats
     """Row × column: how unlike its column each cell is."""
-    score: float = 0.0
 
 
 def draft_misfit(draft: Draft) -> Floats | None:
     """The misfit of a draft whose rows all have the same columns already, and so need no template; otherwise None."""
-    width = int(draft.counts[0])
-    if not 0 < width <= MAX_COLUMNS or (draft.counts != width).any():
+    width, *others = set(map(len, draft.runs))
+    if others or not 0 < width <= MAX_COLUMNS:
         return None
     signatures = draft.with_width(width)
-    misfit = _misfit(signatures, signatures.sum(axis=0) / len(signatures))
+    misfit = _misfit(signatures, np.add.reduce(signatures) / len(signatures))
     return misfit if misfit.max() < _MISFIT else None
 
 
 def fit_template(lattice: Lattice, draft: Draft) -> Fit:
     """Start from the rows' own cuts, then drop or add a column for as long as the whole list gains by it."""
-    best = max((_tried(lattice, columns) for columns in _first_guesses(draft)), key=lambda fit: fit.score)
+    score, cells = _best_of(lattice, _first_guesses(draft))
+    fit = _fitted(lattice, cells)
     for _ in range(MAX_COLUMNS):
-        tried = [_tried(lattice, columns) for columns in _variations(lattice, best)]
-        best, previous = max([best, *tried], key=lambda fit: fit.score), best
-        if best is previous:
+        other_score, cells = _best_of(lattice, _variations(lattice, fit))
+        if other_score <= score:
             break
-    return best if best.decoding.filled.all() else _fitted(lattice, lattice.decode(best.template))
+        score, fit = other_score, _fitted(lattice, cells)
+    if min(fit.counts) == len(fit.cells):
+        return fit
+    cells = lattice.decode(fit.template).cells
+    return fit if cells.tobytes() == fit.cells.tobytes() else _fitted(lattice, cells)
 
 
 def _first_guesses(draft: Draft) -> Iterator[Floats]:
     """For the commonest and the largest numbers of cells, the mean signatures of the rows that have so many."""
-    widths = Counter(width for width in draft.counts.tolist() if width)
+    widths = [len(runs) for runs in draft.runs if runs]
     if not widths:
-        yield np.zeros((1, draft.signatures.shape[1]), np.float32)
+        yield np.zeros((1, draft.reading.signatures.shape[1]), np.float32)
         return
-    for width in sorted({widths.most_common(1)[0][0], max(widths)}):
-        yield draft.with_width(width).sum(axis=0)[:MAX_COLUMNS] / widths[width]
+    for width in sorted({max(dict.fromkeys(widths), key=widths.count), max(widths)}):
+        signatures = draft.with_width(width)
+        yield np.add.reduce(signatures)[:MAX_COLUMNS] / len(signatures)
 
 
 def _variations(lattice: Lattice, fit: Fit) -> Iterator[Floats]:
     """The columns without the emptiest, and with a new one for the cell that fits its own worst."""
-    means, counts = fit.template.signatures, fit.decoding.filled.sum(axis=0)
-    if len(means) > 1 and 2 * counts.min() <= len(fit.misfit):
-        yield np.delete(means, counts.argmin(), axis=0)
+    means = fit.template.signatures
+    if len(means) > 1 and 2 * min(fit.counts) <= len(fit.cells):
+        emptiest = fit.counts.index(min(fit.counts))
+        yield np.concatenate([means[:emptiest], means[emptiest + 1 :]])
     row, column = divmod(int(fit.misfit.argmax()), len(means))
     if fit.misfit[row, column] > _MISFIT and len(means) < MAX_COLUMNS:
-        stray = lattice.signatures(fit.decoding)[row, column][None]
+        stray = lattice.signatures[fit.cells[row, column]][None]
         yield from (np.concatenate([means[:at], stray, means[at:]]) for at in (column, column + 1))
 
 
-def _tried(lattice: Lattice, columns: Floats) -> Fit:
-    """The rows decoded against the columns, with a score that favours few, full columns."""
-    even = np.zeros(len(columns), np.float32)
-    decoding = lattice.decode(Template(columns, even, even))
-    fit = _fitted(lattice, decoding)
-    presence = np.where(fit.decoding.filled, fit.template.filled, fit.template.empty).sum()
-    cost = COLUMN_COST * max(len(fit.misfit) / 8, 1) ** 0.5 * len(fit.template.signatures)
-    return fit._replace(score=float(decoding.scores.sum() + presence) - cost)
+def _best_of(lattice: Lattice, guesses: Iterator[Floats]) -> tuple[float, Ints]:
+    """The rows decoded against the best guess at their columns, with a score that favours few, full columns."""
+    best = -np.inf, np.empty(0, np.int64)
+    for columns in guesses:
+        cells, gains = lattice.decode(Template(columns))
+        score = sum(gains.tolist()) + sum(_worth(count, len(cells)) for count in _counts(cells) if count)
+        if score > best[0]:
+            best = score, cells
+    return best
 
 
-def _fitted(lattice: Lattice, decoding: Decoding) -> Fit:
+def _worth(count: int, rows: int) -> float:
+    """Of a column that so many of the rows fill."""
+    share = _share(count, rows)
+    presence = count * log(share) + (rows - count) * log(1 - share)
+    return PRESENCE_WEIGHT * presence - COLUMN_COST * sqrt(max(rows / 8, 1))
+
+
+def _share(count: int, rows: int) -> float:
+    return (count + _SMOOTHING) / (rows + 2 * _SMOOTHING)
+
+
+def _counts(cells: Ints) -> list[int]:
+    return [len(column) - column.count(EMPTY) for column in cells.T.tolist()]
+
+
+def _fitted(lattice: Lattice, cells: Ints) -> Fit:
     """The template that the decoded cells imply. A column that no row fills is gone."""
-    used = decoding.filled.any(axis=0)
-    if not used.all():
-        decoding = Decoding(decoding.starts[:, used], decoding.ends[:, used], decoding.scores)
-    signatures, filled = lattice.signatures(decoding), decoding.filled
-    counts = filled.sum(axis=0, dtype=np.float32)
-    means = signatures.sum(axis=0) / counts[:, None]
-    share = (counts + _SMOOTHING) / (len(filled) + 2 * _SMOOTHING)
-    template = Template(means, PRESENCE_WEIGHT * np.log(share), PRESENCE_WEIGHT * np.log1p(-share))
-    return Fit(template, decoding, _misfit(signatures, means) * filled)
+    counts = _counts(cells)
+    if not all(counts):
+        cells, counts = cells[:, np.nonzero(counts)[0]], list(filter(None, counts))
+    signatures = lattice.signatures.take(cells, axis=0)
+    means = np.add.reduce(signatures) / np.array(counts, np.float32)[:, None]
+    shares = [_share(count, len(cells)) for count in counts]
+    presence = np.array([PRESENCE_WEIGHT * log(share / (1 - share)) for share in shares], np.float32)
+    return Fit(Template(means, presence), cells, counts, _misfit(signatures, means) * (cells != EMPTY))
 
 
 def _misfit(signatures: Floats, means: Floats) -> Floats:

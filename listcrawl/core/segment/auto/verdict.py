@@ -1,16 +1,19 @@
 """Three logistic models judge a split list: its kind, each of its boundaries, and whether its table is wholly right."""
 
-from math import log, tanh
+from collections.abc import Sequence
+from math import exp, log, tanh
 from typing import NamedTuple
 
 import numpy as np
 
 from listcrawl.core.models.vectors import Floats
+from listcrawl.core.segment.auto.draft import Runs
 from listcrawl.core.segment.auto.network import BEGIN, INSIDE, OUTSIDE
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.splitting import Split
 
 _LEAST_LIKELY = -7
+_BEGIN, _INSIDE, _OUTSIDE = (bytes([tag]) for tag in (BEGIN, INSIDE, OUTSIDE))
 
 
 class Signals(NamedTuple):
@@ -35,9 +38,9 @@ class Judge(NamedTuple):
     boundaries: Floats
     rightness: Floats
 
-    def kind_odds(self, signals: Signals) -> Floats:
+    def kind_odds(self, signals: Signals) -> list[float]:
         """The probability of each of `model.KINDS`."""
-        return probabilities(signals.joined() @ self.kinds)
+        return probabilities(signals.joined().dot(self.kinds))
 
     def boundary_odds(self, signals: Signals, boundaries: list[list[float]]) -> list[float]:
         """For each boundary, the probability that it cuts no field in two, in eight rows."""
@@ -48,30 +51,32 @@ class Judge(NamedTuple):
         return _logistic(rightness_signals(signals, odds, least).dot(self.rightness))
 
 
-def probabilities(logits: Floats) -> Floats:
-    odds: Floats = np.exp(logits - logits.max())
-    odds /= odds.sum()
-    return odds
+def probabilities(logits: Floats) -> list[float]:
+    values: list[float] = logits.tolist()
+    highest = max(values)
+    odds = [exp(value - highest) for value in values]
+    total = sum(odds)
+    return [one / total for one in odds]
 
 
 def list_signals(reading: ListReading, split: Split, guess: Floats, rows: int | None = None) -> Signals:
     """Training passes `rows`, as only a list's first rows are labelled."""
-    firsts, afters, misfit = split.firsts[:rows], split.afters[:rows], split.misfit[:rows]
-    filled = firsts < afters
-    count, width = filled.shape
-    doubt, outside = _doubts(reading, split, count)
-    sizes: list[int] = filled.sum(axis=1).tolist()
-    cells, divided = sum(sizes), sum(size > 1 for size in sizes)
-    doubts, misfits = float(doubt.sum()), float(misfit.sum())
+    table, runs, misfit = split.cells[:rows], split.runs[:rows], split.misfit[:rows]
+    count, width = len(table), len(table[0])
+    gaps = [column.count(None) for column in zip(*table, strict=True)]
+    cells, divided = count * width - sum(gaps), sum([row.count(None) < width - 1 for row in table])
+    tags, longest = _final_tags(reading, runs)
+    doubt, misfits = _doubts(reading, tags, count), misfit.ravel().tolist()
+    doubts, total_misfit = sum(doubt), sum(misfits)
     kinds = [*(reading.kinds - np.logaddexp.reduce(reading.kinds)).tolist(), *guess.tolist()]
     steady = [
-        *(1, *(max(odds, _LEAST_LIKELY) for odds in kinds), _log(doubts / count), _log(misfits / len(misfit))),
+        *(1, *[max(odds, _LEAST_LIKELY) for odds in kinds], _log(doubts / count), _log(total_misfit / len(misfit))),
         *(width == 1, width == 2, log(width), log(cells / count), divided / count, 2 * divided >= count),
-        *(cells / filled.size, outside, log(len(doubt) / count)),
+        *(cells / (count * width), (tags.count(OUTSIDE) - count) / len(tags), log(len(tags) / count)),
     ]
     growing = [
-        *(log(count), _log(doubts), _log(doubt.max()), _log(misfits), _log(misfit.max())),
-        *(cells == filled.size, min(filled.sum(axis=0).tolist()) / count, log((afters - firsts).max())),
+        *(log(count), _log(doubts), _log(max(doubt)), _log(total_misfit), _log(max(misfits))),
+        *(not any(gaps), 1 - max(gaps) / count, log(longest)),
     ]
     return Signals(steady, growing)
 
@@ -89,16 +94,19 @@ def _logistic(logit: float) -> float:
     return 0.5 + 0.5 * tanh(logit / 2)
 
 
-def _doubts(reading: ListReading, split: Split, count: int) -> tuple[Floats, float]:
-    """How unlikely the network finds the tag that each token ended up with, and the share of tokens in no cell."""
-    offsets, filled = reading.firsts[:count, None], split.firsts[:count] < split.afters[:count]
-    starts, ends = (split.firsts[:count] + offsets)[filled], (split.afters[:count] + offsets)[filled]
-    row_ends = reading.firsts[:count] + reading.counts[:count]
-    steps = np.zeros(row_ends[-1] + 1, np.int64)
-    steps[starts] += 1
-    steps[ends] -= 1
-    tags = np.where(steps.cumsum() > 0, INSIDE, OUTSIDE)
-    tags[starts] = BEGIN
-    doubt = 1 - np.exp(reading.tags[np.arange(len(tags)), tags])
-    doubt[row_ends] = 0
-    return np.abs(doubt), (int((tags == OUTSIDE).sum()) - count) / len(tags)
+def _final_tags(reading: ListReading, rows: Sequence[Runs]) -> tuple[bytearray, int]:
+    """The tag that each token of the first rows ended up with, and the number of tokens in the longest cell."""
+    tags, longest = bytearray(_OUTSIDE) * (reading.ends.item(len(rows) - 1) + 1), 1
+    for offset, runs in zip(reading.firsts.tolist(), rows, strict=False):
+        for first, after in runs:
+            if first < after:
+                tags[offset + first : offset + after] = _BEGIN + _INSIDE * (after - first - 1)
+                longest = max(longest, after - first)
+    return tags, longest
+
+
+def _doubts(reading: ListReading, tags: bytearray, count: int) -> list[float]:
+    """How unlikely the network finds each of the tags."""
+    doubt = 1 - np.exp(reading.tags[np.arange(len(tags)), np.frombuffer(tags, np.uint8)])
+    doubt[reading.ends[:count]] = 0
+    return doubt.tolist()
