@@ -54,6 +54,15 @@ def test_deep_nesting_is_found_anywhere_in_a_page():
     assert status("<div>" * 3000 + flat + "<div>" * 3000) == "too_deep"
 
 
+@pytest.mark.parametrize(
+    "decoy", ["<div title='</div>'>", "<div><!--</div>-->", "<div><i></div></i><div>", "<div></DIVs>"]
+)
+def test_tidy_markup_hides_no_nesting_between_it(decoy):
+    tidy = '</u><ul><li><a href="x">x</a><br><span data-x=\'{"a":"<b>"}\'><i>y</i></span></li></ul>'
+    assert status(tidy * 2000) == "ok"
+    assert status((tidy + decoy) * 5100) == "too_deep"
+
+
 def test_formatting_that_every_row_would_reopen_is_refused():
     assert status("".join(f"<li><font id={number}>x" for number in range(4000))) == "too_deep"
 

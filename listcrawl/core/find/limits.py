@@ -1,6 +1,7 @@
 """Refuses the pages that would stall the parser, whose time grows with the square of the nesting."""
 
 import re
+from functools import cache
 
 from listcrawl.core.errors import PageRefusedError
 from listcrawl.core.find.nesting import OpenElements
@@ -9,7 +10,7 @@ from listcrawl.core.model import MAX_PAGE_BYTES
 MAX_DEPTH = 5000
 TOO_LARGE = f"the page is over {MAX_PAGE_BYTES >> 20} MB"
 
-_STEP_BYTES = 1 << 13
+_LONGEST_TAIL = 1 << 21
 _USUAL_DEPTH = 200
 _MOST_REOPENINGS = 2_000_000
 _TOKEN = re.compile(
@@ -35,17 +36,18 @@ def check_limits(utf8: bytes) -> None:
         # It may have been within the limit in its own charset.
         check_size(len(utf8.decode("utf-8", "replace")))
     # Most pages have too few tags to be too deep, and counting is many times faster than reading them.
-    tags = utf8.count(b"<") if len(utf8) > MAX_DEPTH else 0
-    if tags > MAX_DEPTH and tags - utf8.count(b"</") > MAX_DEPTH - _USUAL_DEPTH and _is_too_deep(utf8):
+    if len(utf8) > MAX_DEPTH and utf8.count(b"<") > MAX_DEPTH and _is_too_deep(utf8):
         raise PageRefusedError("too_deep", f"the page is nested over {MAX_DEPTH:,} deep")
 
 
 def _is_too_deep(html: bytes) -> bool:
-    elements, tail, depth = OpenElements(), _harmless_tail(html), 0
-    for token in _TOKEN.finditer(html):
-        _, end, name, attributes, leaf = token.groups()
+    elements, tail, depth, at = OpenElements(), _harmless_tail(html), 0, 0
+    while token := _TOKEN.search(html, at):
+        at, (_, end, name, attributes, leaf) = token.end(), token.groups()
         if end:
             elements.end(name.lower())
+            if depth < _USUAL_DEPTH and not elements.reopens_many and (closed := _closed_elements().match(html, at, tail)):
+                at = closed.end()
         # An element that holds only text matters only as the last straw.
         elif name and (not leaf or depth == MAX_DEPTH):
             depth = elements.start(name.lower(), attributes)
@@ -58,14 +60,27 @@ def _is_too_deep(html: bytes) -> bool:
     return False
 
 
+@cache
+def _closed_elements() -> re.Pattern[bytes]:
+    """Matches text and tidily closed elements a few levels deep, which leave the depth as it was."""
+    names = "a|span|li|sup|i|td|b|div|cite|p|tr|th|ul|em|strong|small|abbr|dd|dt|font|figure|figcaption|h[1-6]"
+    attributes, content = r"""(?>(?:[ \t\n]++[\w:-]++=(?:"[^"]*+"|'[^']*+')){0,30})[ \t\n]*+""", "[^<]*+"
+    for level in range(6):
+        element = f"(?P<n{level}>{names}){attributes}>{content}</(?P=n{level})>|(?:br|img|link){attributes}/?>"
+        content = f"[^<]*+(?>(?:<(?>{element})[^<]*+){{0,200}})"
+    return re.compile(content.encode())
+
+
 def _harmless_tail(html: bytes) -> int:
     """From where on there are too few start tags to take a page of the usual depth over the limit."""
-    start, tags = len(html), 0
-    while start:
-        step = max(start - _STEP_BYTES, 0)
-        # A link closes the one before it, so links add next to nothing.
-        tags += html.count(b"<", step, start) - html.count(b"</", step, start) - html.count(b"<a ", step, start)
-        if tags > MAX_DEPTH - _USUAL_DEPTH:
-            break
-        start = step
-    return start
+    # Imported here, so that a short page needs no NumPy.
+    import numpy as np
+
+    start = max(len(html) - _LONGEST_TAIL, 0)
+    tail = np.frombuffer(html, np.uint8, offset=start)
+    tags = np.flatnonzero(tail[:-2] == ord("<"))
+    second = tail[tags + 1]
+    # A link closes the one before it, so links add next to nothing.
+    tags = tags[(second != ord("/")) & ((second != ord("a")) | (tail[tags + 2] != ord(" ")))]
+    room = MAX_DEPTH - _USUAL_DEPTH
+    return start + (int(tags[-room]) if len(tags) > room else 0)

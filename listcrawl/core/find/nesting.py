@@ -82,6 +82,10 @@ class OpenElements:
         self._carried_count = 0
         self.reopenings = 0
 
+    @property
+    def reopens_many(self) -> bool:
+        return self._carried_count > _FEW
+
     def start(self, name: bytes, attributes: bytes) -> int:
         """The depth after this start tag."""
         if self._places["foreign"] and self._stays_foreign(name):
@@ -182,7 +186,7 @@ class OpenElements:
             elif name in _CELLS and self._carried_count:
                 self._carried.clear()
                 self._carried_count = 0
-        self.reopenings += self._carried_count * (self._carried_count > _FEW)
+        self.reopenings += self._carried_count * self.reopens_many
 
     def _reopen(self) -> None:
         for name, carried in self._carried.items():
