@@ -141,7 +141,10 @@ class Row(NamedTuple):
     def first_link(self, span: Span) -> str | None:
         """The target of the first link that overlaps the span."""
         start, end = span
-        return next((m.target for m in self.marks if m.target and m.start < end and m.end > start), None)
+        for mark in self.marks:
+            if mark.target and mark.start < end and mark.end > start:
+                return mark.target
+        return None
 
 
 class FieldHint(NamedTuple):
@@ -182,6 +185,10 @@ class CandidateList:
     confidence: float | None = None
     """How likely `fields` are to make a wanted and right table."""
     seat: Seat | None = field(default=None, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        """Of little, so that a cache can look up a long list quickly."""
+        return hash((self.index, self.rows[:1]))
 
     @property
     def lines(self) -> list[str]:

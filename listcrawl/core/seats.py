@@ -44,7 +44,8 @@ class Seat(NamedTuple):
 
 
 def without_labels(headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
-    return tuple([heading for heading in headings if heading.level < LABEL_LEVEL])
+    """A label can only be the last."""
+    return headings[:-1] if headings and headings[-1].level >= LABEL_LEVEL else headings
 
 
 def after(path: Path) -> Path:

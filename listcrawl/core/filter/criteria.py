@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from listcrawl.core.group.context import own_rows, without_context
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.group.labels import is_links_heading, is_name, is_time, is_works_heading, words
-from listcrawl.core.model import CandidateList, Row
+from listcrawl.core.model import CandidateList, Mark, Row
 from listcrawl.core.text.stems import phrase_key
 from listcrawl.core.values.phrases import find_phrases
 
-_SEPARATOR = re.compile(r"[^\w\s]|_")
+_SEPARATOR = re.compile(r"[^\w\s]")
 _ORDINAL = re.compile(r"(?:\W?\w{1,2}[.)\]]|\^ ?\w{1,2}|\d{1,2}|[*†‡]+) ")
 _DASHED = re.compile(r".{1,60} [-–—|] \S")
 # A bracket that holds only a count is that of a menu of categories.
@@ -71,10 +72,10 @@ def is_index_of_links(candidate: CandidateList) -> bool:
     if candidate.fields or not all(row.marks for row in candidate.rows[:3]):
         return False
     rows = own_rows(candidate, step=len(candidate.rows) // _SAMPLE + 1)
-    links = [mark for row in rows for mark in row.marks if mark.kind == "link" and mark[1:3] == (0, len(row.text))]
+    links = list(takewhile(bool, map(_link_over, rows)))
     if len(links) < len(rows):
         return False
-    pages = {(link.target or "").partition("#")[:2] for link in links}
+    pages = {(link.target or "").partition("#")[:2] for link in links if link}
     return (len(pages) == 1 and "#" in pages.pop()) or all(_COUNTED.search(row.text) for row in rows)
 
 
@@ -109,7 +110,7 @@ def is_own_works(candidate: CandidateList) -> bool:
 
 def _shows_value(row: Row) -> bool:
     text, marks = row.text, [mark for mark in row.marks if mark.end > mark.start]
-    if len(text) > _LONGEST_WITH_VALUE or any(mark.kind == "link" and mark[1:3] == (0, len(text)) for mark in marks):
+    if len(text) > _LONGEST_WITH_VALUE or _link_over(row):
         return False
     if _CJK_FIELDS.fullmatch(text) or any(mark.kind in ("image", "formula") for mark in marks):
         return True
@@ -124,8 +125,16 @@ def _are_linked_records(own: CandidateList) -> bool:
 
 def _is_one_link(row: Row) -> bool:
     """Whether the whole row is a link, and not to a place on a page as those of a table of contents are."""
-    whole = (mark for mark in row.marks if mark.kind == "link" and mark.end - mark.start == len(row.text))
-    return any("#" not in (mark.target or "") for mark in whole)
+    link = _link_over(row)
+    return link is not None and "#" not in (link.target or "")
+
+
+def _link_over(row: Row) -> Mark | None:
+    """The link that covers the whole row."""
+    for mark in row.marks:
+        if mark.kind == "link" and mark.end - mark.start == len(row.text):
+            return mark
+    return None
 
 
 def _is_work(row: Row) -> bool:
@@ -168,7 +177,7 @@ def _share(holds: Callable[[Row], bool], rows: Sequence[Row]) -> float:
 
 
 def _is_divided(row: Row) -> bool:
-    length = len(row.text)
-    return bool(_SEPARATOR.search(row.text)) or any(
-        0 < mark.start < length or 0 < mark.end < length for mark in row.marks
-    )
+    text = row.text
+    if _SEPARATOR.search(text) or "_" in text:
+        return True
+    return any(0 < start < len(text) or 0 < end < len(text) for _, start, end, _ in row.marks)

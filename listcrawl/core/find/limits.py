@@ -46,7 +46,11 @@ def _is_too_deep(html: bytes) -> bool:
         at, (_, end, name, attributes, leaf) = token.end(), token.groups()
         if end:
             elements.end(name.lower())
-            if depth < _USUAL_DEPTH and not elements.reopens_many and (closed := _closed_elements().match(html, at, tail)):
+            if (
+                depth < _USUAL_DEPTH
+                and not elements.reopens_many
+                and (closed := _closed_elements().match(html, at, tail))
+            ):
                 at = closed.end()
         # An element that holds only text matters only as the last straw.
         elif name and (not leaf or depth == MAX_DEPTH):

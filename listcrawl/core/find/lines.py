@@ -71,10 +71,14 @@ def _may_be_a_row(node: LexborNode, layout: Layout) -> bool:
 
 def _runs(lines: list[_Line], bare: bool = True) -> Iterator[list[_Line]]:
     """A run of one row counts only if it has fields and does not end as a sentence does."""
-    for run in like_runs([line.row for line in lines]):
-        rows = [lines[k].row for k in run[:3]]
-        is_row = len(run) > 1 or (rows[0].text[-1] not in ".!?" and has_fields(rows[0]))
-        if is_row and (bare or len(run) > 2 or any(map(has_fields, rows))):
+    rows = [line.row for line in lines]
+    for run in like_runs(rows):
+        first = rows[run.start]
+        if len(run) == 1:
+            counts = first.text[-1] not in ".!?" and has_fields(first)
+        else:
+            counts = bare or len(run) > 2 or has_fields(first) or has_fields(rows[run.start + 1])
+        if counts:
             yield lines[run.start : run.stop]
 
 
@@ -87,7 +91,7 @@ def _may_hold_lines(holder: LexborNode | None, layout: Layout) -> bool:
     if holder is None or holder.tag in _NO_LINES_IN or (holder.tag == "td" and is_data_cell(holder)):
         return False
     place = layout.places.of(holder)
-    if place.row_node or "infobox" in place.ancestry or (place.cell_node and is_data_cell(place.cell_node)):
+    if place.row_node or (place.cell_node and is_data_cell(place.cell_node)) or "infobox" in place.ancestry:
         return False
     return len(layout.path(holder)) < MAX_STEPS and not is_unseen(holder, holder.tag or "", holder.attributes)
 
@@ -108,17 +112,22 @@ def _stretches(holder: LexborNode, ends: set[int], base_url: str | None) -> Iter
     """The holder's lines, in stretches that block elements divide."""
     lines: list[_Line] = []
     first = last = end = None
+    is_blank = True
     for node in (*holder.iter(include_text=True), None):
-        is_end = node is not None and node.mem_id in ends
-        if node is not None and (is_end or node.tag not in BLOCK_TAGS):
-            first, last = first or node, node
-            if not is_end:
-                continue
-            end = node
-        if first and last and end and (row := read_between(first, last.next, base_url)).text:
+        is_end = False
+        if node is not None:
+            text = node.text_content
+            is_end = text is None and node.mem_id in ends
+            if is_end or text is not None or node.tag not in BLOCK_TAGS:
+                first, last = first or node, node
+                is_blank = is_blank and (node.tag == "br" if text is None else text.isspace())
+                if not is_end:
+                    continue
+                end = node
+        if not is_blank and first and last and end and (row := read_between(first, last.next, base_url)).text:
             lines.append(_Line(end, first, last, row))
-        first = None
-        if not is_end:
+        first, is_blank = None, True
+        if not is_end and end:
             if len(lines) > 1:
                 yield lines
             lines, end = [], None

@@ -9,14 +9,12 @@ from listcrawl.core.text.pieces import row_from
 
 # The letters are what symbol fonts draw as bullets.
 _BULLET = re.compile(r"(?:[•·▪▫◦●○■□◆♦►▶➢➤→✓✔✅‣⁃∙»]\ufe0f?|[-–—*+>](?=[^\d$€£.*+>-])|[lnoqvw§ØÞü¨ð](?= [^a-z]))\s*")
-# Each holds for prose less often than the next.
-_TRAITS = {
-    "numbered": re.compile(r"[\[(]?[A-Z#]?\d[\d./:–-]*\w{0,2}[\]).:,]? .*\w"),
-    "dashed": re.compile(r".{1,80}?(?:\S [-–—|/•·]+ \S|\w[—]\w|\.{3,} ?\d)"),
-    "keyed": re.compile(r"[^:]{1,45}(?:: |：)\S"),
-    "bracketed": re.compile(r"[^(\[].{0,120} [(\[][^()]+[)\]]\W?$"),
-    "commas": re.compile(r"[^a-z][^,]{1,50}, \S.{0,80}(?<![.,;!?])$"),
-}
+_NUMBERED = re.compile(r"[\[(]?[A-Z#]?\d[\d./:–-]*\w{0,2}[\]).:,]? .*\w")
+_DASH = re.compile(r"[-–—|/•·.](?:(?<=[^.]) |(?<=—)|\.\.)")
+_DASHED = re.compile(r".{1,80}?(?:\S [-–—|/•·]+ \S|\w[—]\w|\.{3,} ?\d)")
+_KEYED = re.compile(r"[^:]{1,45}(?:: |：)\S")
+_BRACKETED = re.compile(r"[^(\[].{0,120} [(\[][^()]+[)\]]\W?$")
+_COMMAS = re.compile(r"[^a-z][^,]{1,50}, \S.{0,80}(?<![.,;!?])$")
 _BARE = re.compile(r"(?![a-z])(?:\S+ ){0,5}\S*[^\W_][)\"”]?")
 _TIME = re.compile(r"(?:\w+ )?(?:1\d|20)\d\d(?:s|[-–/]\d+)?|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _WEAK = frozenset({"commas", "bare"})
@@ -28,7 +26,9 @@ def like_runs(rows: Sequence[Row]) -> Iterator[range]:
     traits = list(map(_traits, rows))
     start = 0
     while start < len(rows):
-        end = max((_reach(trait, start, traits, rows) for trait in traits[start]), default=start)
+        end = start
+        for trait in traits[start]:
+            end = max(end, _reach(trait, start, traits, rows))
         if end > start:
             yield range(start, end)
         start = max(end, start + 1)
@@ -42,7 +42,7 @@ def may_be_a_row(text: str) -> bool:
     """Whether a paragraph's raw text is short, or opens as a row does."""
     if len(text) <= _LONGEST_PLAIN_LINE or _BULLET.match(text):
         return bool(text)
-    return text[-1] not in ".!?]:" or any(_TRAITS[name].match(text) for name in ("numbered", "dashed", "keyed"))
+    return text[-1] not in ".!?]:" or bool(_NUMBERED.match(text) or _is_dashed(text) or _KEYED.match(text))
 
 
 def is_record_line(row: Row) -> bool:
@@ -69,21 +69,36 @@ def without_bullets(rows: list[Row]) -> list[Row]:
     return [row_from(row, bullet.end()) if bullet else row for row, bullet in zip(rows, bullets, strict=True)]
 
 
-def _traits(row: Row) -> frozenset[str]:
+def _traits(row: Row) -> set[str]:
     text = row.text
     bullet = _BULLET.match(text)
     if _is_label(row_from(row, bullet.end()) if bullet else row):
-        return frozenset()
-    found = {name for name, pattern in _TRAITS.items() if pattern.match(text)}
-    found.update(m.kind for m in row.marks[:3] if m.start == 0 < m.end < len(text) - 1 and m.kind in ("bold", "link"))
-    if _is_prose(text):
-        found &= {"numbered", "dashed", "keyed", "bold"}
-    if bullet:
-        found.add("bullet")
-    return frozenset(found or (["bare"] if _BARE.fullmatch(text) else []))
+        return set()
+    found = {"bullet"} if bullet else set()
+    if _NUMBERED.match(text):
+        found.add("numbered")
+    if _is_dashed(text):
+        found.add("dashed")
+    if _KEYED.match(text):
+        found.add("keyed")
+    # Prose often opens with a link, and has commas or ends in a bracket.
+    is_prose = _is_prose(text)
+    for kind, start, end, _ in row.marks[:3]:
+        if start == 0 < end < len(text) - 1 and (kind == "bold" or (kind == "link" and not is_prose)):
+            found.add(kind)
+    if not is_prose and (")" in text[-2:] or "]" in text[-2:]) and _BRACKETED.match(text):
+        found.add("bracketed")
+    if not is_prose and ", " in text and _COMMAS.match(text):
+        found.add("commas")
+    return found or ({"bare"} if _BARE.fullmatch(text) else found)
 
 
-def _reach(trait: str, start: int, traits: list[frozenset[str]], rows: Sequence[Row]) -> int:
+def _is_dashed(text: str) -> bool:
+    """The first pattern is many times quicker, and turns away most lines."""
+    return bool(_DASH.search(text) and _DASHED.match(text))
+
+
+def _reach(trait: str, start: int, traits: list[set[str]], rows: Sequence[Row]) -> int:
     end = start + 1
     while end < len(rows):
         if trait in traits[end]:
@@ -101,7 +116,7 @@ def _is_label(row: Row) -> bool:
     text = row.text
     if not text or text[-1] in ":：" or _TIME.fullmatch(text):
         return True
-    return bool(row.marks) and is_bold(row) and not any(_TRAITS[name].match(text) for name in ("numbered", "dashed"))
+    return bool(row.marks) and is_bold(row) and not (_NUMBERED.match(text) or _is_dashed(text))
 
 
 def _is_prose(text: str) -> bool:

@@ -14,7 +14,7 @@ _NO_LEAD_IN = LIST_TAGS | HEADING_TAGS | {"li", "table", "tr", "td", "th", "hr",
 _NO_WAY_UP = frozenset({"li", "body", "html", "section", "article", "main"})
 _ASIDES = frozenset({"thumb", "hatnote", "dablink", "rellink", "noprint"})
 _SENTENCE_BREAK = re.compile(
-    r"(?<=[^\W\dA-Z]{2}[.!?])\s+(?=[^\Wa-z])|(?<=[\d)\"”][.!?])\s+(?=[A-ZÀ-ÞА-Я])|(?<=。)(?=.)"
+    r"""[.!?。](?:(?<=[^\W\dA-Z]{2}[.!?])\s+(?=[^\Wa-z])|(?<=[\d)"”][.!?])\s+(?=[A-ZÀ-ÞА-Я])|(?<=。)(?=.))"""
 )
 _APART = frozenset({"li", "article", "aside", "nav", "footer", "main", "body"})
 _INSETS = frozenset({"-comment", "figure", "img", "picture", "video", "iframe", "ins", "aside", "button", "script"})
@@ -46,19 +46,19 @@ def text_before(first: LexborNode, base_url: str | None = None) -> Row | None:
     for _ in range(_MAX_BLOCKS):
         if node is None:
             return None
-        start = node
-        for sibling in islice(_siblings_before(node), _MAX_NODES):
-            if sibling.tag in BLOCK_TAGS:
+        start, is_blank = node, True
+        for _ in range(_MAX_NODES):
+            if (sibling := start.prev) is None or sibling.tag in BLOCK_TAGS:
                 break
-            start = sibling
-        if (row := read_between(start, node, base_url)).text:
+            start, is_blank = sibling, is_blank and (sibling.text_content or "").isspace()
+        if not is_blank and (row := read_between(start, node, base_url)).text:
             return row
         node = start.prev
         if node is None:
             node = start.parent
             if node is None or node.tag in _NO_WAY_UP:
                 return None
-        elif is_side_note(node):
+        elif node.tag == "br" or is_side_note(node):
             continue
         elif node.tag in _NO_LEAD_IN or (node.tag != "p" and node.css_first("li,table,h1,h2,h3,h4,h5,h6")):
             return None
@@ -87,7 +87,7 @@ def is_label(row: Row) -> bool:
 
 
 def is_bold(row: Row) -> bool:
-    bold = sum(mark.end - mark.start for mark in row.marks if mark.kind == "bold")
+    bold = sum([end - start for kind, start, end, _ in row.marks if kind == "bold"]) if row.marks else 0
     return bold >= len(row.text.rstrip(":")) * 0.9
 
 

@@ -1,6 +1,5 @@
 """All blocks of one page, numbered. Each form is searched for, and each block read, at most once."""
 
-from collections.abc import Iterator
 from itertools import count
 
 from listcrawl.core.find.among_cards import AmongCards
@@ -18,13 +17,14 @@ from listcrawl.core.options import Options
 class Survey:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.outline = layout, layout.outline
-        self._found: list[list[Found]] = []
+        self._found: list[Found] = []
+        self._searched = 0
         self._readings: dict[object, Reading] = {}
 
     def blocks(self, options: Options) -> list[Found]:
         """The blocks in the wanted forms. Their numbers do not depend on which forms those are."""
-        needed = max(k for k, (form, _) in enumerate(FINDERS, 1) if options.reads(form))
-        found, forms = list(self._search(needed)), set(filter(options.reads, FORMS))
+        forms = set(filter(options.reads, FORMS))
+        found = self._search(max([k for k, (form, _) in enumerate(FINDERS, 1) if form in forms]))
         wanted = [one for one in found if one.form in forms]
         if options.select and options.reads("cards"):
             for block in chosen_cards(self.layout, options.select, wanted, self.read):
@@ -37,9 +37,9 @@ class Survey:
         return among.blocks(count(len(found)))
 
     def read(self, block: Block) -> Reading:
-        if block.read not in self._readings:
-            self._readings[block.read] = block.read()
-        return self._readings[block.read]
+        if (reading := self._readings.get(block.read)) is None:
+            reading = self._readings[block.read] = block.read()
+        return reading
 
     def text_revision(self) -> str:
         """A hash of the text of all blocks with their headings and labels, whichever of them the options skip."""
@@ -54,11 +54,14 @@ class Survey:
         rows = [*([before] if before and is_label(before) else []), *self.read(one.block).rows]
         return "\n".join([heading.text for heading in headings] + [row.text for row in rows if row.text])
 
-    def _search(self, finders: int) -> Iterator[Found]:
-        for form, find in FINDERS[len(self._found) : finders]:
-            numbered = enumerate(find(self.layout), sum(map(len, self._found)))
-            self._found.append([Found(k, form, block, place_of(block, self.layout)) for k, block in numbered])
-        return (one for each in self._found[:finders] for one in each)
+    def _search(self, finders: int) -> list[Found]:
+        """The blocks of so many of the first finders, and of any that have searched before."""
+        found, layout = self._found, self.layout
+        for form, find in FINDERS[self._searched : finders]:
+            for block in find(layout):
+                found.append(Found(len(found), form, block, place_of(block, layout)))
+        self._searched = max(self._searched, finders)
+        return found.copy()
 
 
 def raw_text(block: Block, rows: int | None = None) -> str:

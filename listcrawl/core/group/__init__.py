@@ -20,9 +20,14 @@ def group_lists(extraction: Extraction, options: Options, judge: Judge = release
     """The page's candidates: joined and in the page's order or, with `group` off, one for each block."""
     lists: Sequence[CandidateList] = extraction.lists
     if options.group and lists:
-        blocks = sorted((one for one in lists if one.rows), key=lambda one: seat_of(one).first)
-        parents = {seat_of(block).under for block in blocks}
-        blocks = [with_dividers_as_context(block, parents, judge) for block in join_neighbours(join_cards(blocks))]
-        tables = with_selectors(join_siblings(join_nested(blocks, judge), judge))
-        lists = [*tables, *(one for one in lists if not one.rows)]
-    return replace(extraction, lists=tuple(map(with_settled_fields, lists)))
+        blocks = sorted([one for one in lists if one.rows], key=lambda one: seat_of(one).first)
+        lists = [*_tables(blocks, judge), *[one for one in lists if not one.rows]]
+    return replace(extraction, lists=tuple(map(with_settled_fields, lists))) if lists else extraction
+
+
+def _tables(blocks: list[CandidateList], judge: Judge) -> list[CandidateList]:
+    parents = {seat_of(block).under for block in blocks}
+    if len(blocks) > 1:
+        blocks = join_neighbours(join_cards(blocks))
+    blocks = [with_dividers_as_context(block, parents, judge) for block in blocks]
+    return with_selectors(join_siblings(join_nested(blocks, judge), judge) if len(blocks) > 1 else blocks)

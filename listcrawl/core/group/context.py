@@ -91,7 +91,10 @@ def own_rows(candidate: CandidateList, step: int = 1) -> Sequence[Row]:
 
 def own_start(row: Row, context: Spans) -> int:
     """Where the row's own text begins, after its context and the separator."""
-    end = max((span[1] for span in context if span), default=0)
+    end = 0
+    for span in context:
+        if span and span[1] > end:
+            end = span[1]
     separator = _AFTER_CONTEXT.match(row.text, end) if end else None
     return separator.end() if separator and separator.end() < len(row.text) else end
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from math import log
+from operator import sub
 
 from listcrawl.core.group.context import own_rows
 from listcrawl.core.model import CandidateList, Row
@@ -11,30 +12,26 @@ Profile = list[float]
 """For each trait, the weighted share of rows that have it."""
 
 _SAMPLE = 5
-_TRAITS = {
-    "number first": (re.compile(r"\W?\d").match, 1.0),
-    "year": (re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)").search, 0.6),
-    "digit": (re.compile(r"\d").search, 0.4),
-    "dash": (re.compile(r" [-–|] |—").search, 0.8),
-    "key": (re.compile(r"[^:]{1,40}: ").match, 0.8),
-    "bracket": (re.compile(r"\(").search, 0.5),
-    "comma": (re.compile(r",").search, 0.3),
-    "quoted": (re.compile(r"[\"“«‘']").match, 0.5),
-}
-_MARK_WEIGHTS = {"link": 0.2, "italic": 0.4, "bold": 0.4}
-_SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.3, 0.6
-TRAIT_NAMES = (*_TRAITS, *_MARK_WEIGHTS, "sentence", "length")
+TRAIT_NAMES = (
+    *("number first", "year", "digit", "dash", "key", "bracket", "comma", "quoted"),
+    *("link", "italic", "bold", "sentence", "length"),
+)
+_DIGIT = re.compile(r"\d")
+_NUMBER_FIRST = re.compile(r"\W?\d")
+_YEAR = re.compile(r"[12](?<!\d.)(?:(?<=1)\d|0)\d\d(?!\d)")
+_KEY = re.compile(r"[^:]{1,40}: ")
 
 
 def profile(candidate: CandidateList) -> Profile:
     """A list's context counts, as in its siblings the same value may open the rows' own text."""
     step = max(len(candidate.rows) // _SAMPLE, 1)
     rows = candidate.rows[::step] if candidate.form == "list" else own_rows(candidate, step)
-    return mean([_traits(row) for row in rows[:_SAMPLE]])
+    return mean(list(map(_traits, rows[:_SAMPLE])))
 
 
 def mean(profiles: Sequence[Profile]) -> Profile:
-    return [sum(values) / len(profiles) for values in zip(*profiles, strict=True)]
+    count = len(profiles)
+    return profiles[0] if count == 1 else [total / count for total in map(sum, zip(*profiles, strict=True))]
 
 
 def typical(profiles: Sequence[Profile]) -> Profile:
@@ -45,14 +42,25 @@ def typical(profiles: Sequence[Profile]) -> Profile:
 
 def distance(one: Profile, other: Profile) -> float:
     """0 for rows of one pattern, about 1 where a separator or a field differs, and over 2 for unlike rows."""
-    return sum([abs(a - b) for a, b in zip(one, other, strict=True)])
+    return sum(map(abs, map(sub, one, other)))
 
 
 def _traits(row: Row) -> Profile:
-    text, kinds = row.text[:200], {mark.kind for mark in row.marks}
+    """In the order of `TRAIT_NAMES`."""
+    text, kinds = row.text[:200], [mark.kind for mark in row.marks]
+    digit = _DIGIT.search(text)
     return [
-        *[weight if has(text) else 0.0 for has, weight in _TRAITS.values()],
-        *[weight if kind in kinds else 0.0 for kind, weight in _MARK_WEIGHTS.items()],
-        _SENTENCE_WEIGHT if row.text.endswith((".", "!", "?")) else 0.0,
-        _LENGTH_WEIGHT * log(len(row.text) + 10),
+        1.0 if digit and _NUMBER_FIRST.match(text) else 0.0,
+        0.6 if digit and _YEAR.search(text, digit.start()) else 0.0,
+        0.4 if digit else 0.0,
+        0.8 if " - " in text or " – " in text or " | " in text or "—" in text else 0.0,
+        0.8 if ": " in text and _KEY.match(text) else 0.0,
+        0.5 if "(" in text else 0.0,
+        0.3 if "," in text else 0.0,
+        0.5 if text.startswith(('"', "“", "«", "‘", "'")) else 0.0,
+        0.2 if "link" in kinds else 0.0,
+        0.4 if "italic" in kinds else 0.0,
+        0.4 if "bold" in kinds else 0.0,
+        0.3 if row.text.endswith((".", "!", "?")) else 0.0,
+        0.6 * log(len(row.text) + 10),
     ]

@@ -13,6 +13,8 @@ _MOST_NAMED = 300
 def with_selectors(tables: list[CandidateList]) -> list[CandidateList]:
     """Each joined table with a selector for the stretch that it covers or, if others lie in it, for its blocks."""
     seats = list(map(seat_of, tables))
+    if not any(seat.parts for seat in seats):
+        return tables
     firsts = sorted(first for seat in seats for first, _ in seat.parts or [(seat.first, seat.last)])
     return [
         replace(one, selector=_selector(seat, firsts)) if seat.parts else one

@@ -12,29 +12,27 @@ from listcrawl.core.group.families import Family, Judge, family_among
 from listcrawl.core.group.joining import family_key, joined, seat_of
 from listcrawl.core.group.signs import NESTED, Member
 from listcrawl.core.model import CandidateList
-from listcrawl.core.seats import Heading, Seat, without_labels
+from listcrawl.core.seats import Heading, without_labels
 
 
 class _Group(NamedTuple):
-    """Blocks that are one table so far, and the depths of the headings that are their context."""
+    """Blocks that are one table so far, the headings above their context, and the depths of those that are it."""
 
     blocks: list[CandidateList]
+    headings: tuple[Heading, ...]
     depths: frozenset[int] = frozenset()
     certainty: float = 1.0
-
-    @property
-    def headings(self) -> tuple[Heading, ...]:
-        """Those above the context."""
-        return seat_of(self.blocks[0]).headings[: min(self.depths, default=None)]
 
 
 def join_siblings(candidates: Sequence[CandidateList], judge: Judge) -> list[CandidateList]:
     """The candidates with each family of siblings as one, the innermost headings first."""
-    groups = [_Group([candidate]) for candidate in candidates]
-    for depth in reversed(range(max((len(group.headings) for group in groups), default=0))):
-        kin, others = _kin_at(depth, groups, _block_key)
-        groups = others + [group for each in kin for group in _joined_at(depth, each, judge)]
-        groups.sort(key=lambda group: seat_of(group.blocks[0]).first)
+    keys = {id(block): _block_key(block) for block in candidates}
+    groups = [_Group([block], seat_of(block).headings) for block in candidates]
+    for depth in reversed(range(max([len(group.headings) for group in groups], default=0))):
+        kin, others = _kin_at(depth, groups, lambda block: keys[id(block)])
+        if len(kin) + len(others) < len(groups):
+            groups = others + [group for each in kin for group in _joined_at(depth, each, judge)]
+            groups.sort(key=lambda group: seat_of(group.blocks[0]).first)
     return [group.blocks[0] if len(group.blocks) == 1 else _as_one(group) for group in groups]
 
 
@@ -43,7 +41,7 @@ def stored_siblings(tables: Sequence[CandidateList], shapes: Sequence[Hashable])
 
     The user asks for this join, so it does not matter whether the labels are values. Families come in the page's order.
     """
-    groups = [_Group([replace(table, index=k, seat=_stored_seat(table))]) for k, table in enumerate(tables)]
+    groups = [_Group([replace(table, index=k)], _stored_headings(table)) for k, table in enumerate(tables)]
     by_depth = sorted(groups, key=lambda group: len(group.headings))
     families = []
     for depth, same in groupby(by_depth, lambda group: len(group.headings) - 1):
@@ -52,13 +50,13 @@ def stored_siblings(tables: Sequence[CandidateList], shapes: Sequence[Hashable])
     return sorted(families, key=lambda family: family[0][0])
 
 
-def _stored_seat(table: CandidateList) -> Seat:
+def _stored_headings(table: CandidateList) -> tuple[Heading, ...]:
     """The headings of a stored table, known only by their words, with its parent row as the last."""
     texts = [*table.section, *filter(None, [table.parent])] or [""]
     headings = [Heading(tuple(enumerate(texts[:depth])), depth, text) for depth, text in enumerate(texts, 1)]
     if table.parent:
         headings[-1] = headings[-1]._replace(level=NESTED)
-    return Seat((), (), tuple(headings))
+    return tuple(headings)
 
 
 def _kin_at(
@@ -102,7 +100,7 @@ def _joined_at(depth: int, groups: list[_Group], judge: Judge) -> list[_Group]:
     blocks = [block for group in taken for block in group.blocks]
     certainty = family.certainty * min(group.certainty for group in taken)
     rest = [group for group in groups if id(group.blocks[0]) not in chosen]
-    return [_Group(blocks, _depths(depth, taken, family), certainty), *rest]
+    return [_Group(blocks, taken[0].headings[:depth], _depths(depth, taken, family), certainty), *rest]
 
 
 def _member(group: _Group, depth: int) -> Member:

@@ -1,7 +1,7 @@
 """The signs by which labelled blocks are judged to be one table, or to be about different things."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -52,8 +52,8 @@ def signs(proposal: Proposal) -> dict[str, float]:
         **_of_family(proposal, labels),
         **_of_labels(labels[:_SAMPLE]),
         **_of_blocks(proposal.members[::step], proposal.profiles[::step]),
-        **dict(_of_words("label", labels[:_SAMPLE])),
-        **dict(_of_words("above", [proposal.above])),
+        **_of_words("label", labels[:_SAMPLE]),
+        **_of_words("above", [proposal.above]),
     }
 
 
@@ -64,7 +64,7 @@ def _of_family(proposal: Proposal, labels: list[str]) -> dict[str, float]:
         f"level {level}": 1,
         f"form {first.block.form}": 1,
         f"class {kind and ('series' if kind.strip() != kind.split()[0] else kind.strip())}": 1,
-        "of the class": _share(value_class(label) == kind for label in labels) if kind else 0,
+        "of the class": _share([value_class(label) == kind for label in labels]) if kind else 0,
         "count": min(log(len(labels) / 2), 2),
         "kept": len(labels) / len(proposal.labels) - 1,
         "repeated": 1 - len(set(labels)) / len(labels),
@@ -78,10 +78,10 @@ def _of_family(proposal: Proposal, labels: list[str]) -> dict[str, float]:
 def _of_labels(labels: list[str]) -> dict[str, float]:
     keys = [phrase_key(label).split() for label in labels]
     return {
-        "things": _share(map(names_a_thing, labels)),
-        "long labels": _share(len(words) > 5 for words in keys),
-        "questions": _share("?" in label for label in labels),
-        "rare words": _share(any("common" not in classes_of(w) and w.isalpha() for w in words) for words in keys),
+        "things": _share([names_a_thing(label) for label in labels]),
+        "long labels": _share([len(words) > 5 for words in keys]),
+        "questions": _share(["?" in label for label in labels]),
+        "rare words": _share([any("common" not in classes_of(w) and w.isalpha() for w in words) for words in keys]),
     }
 
 
@@ -93,24 +93,30 @@ def _of_blocks(members: list[Member], profiles: list[Profile]) -> dict[str, floa
         "rows length": centre[-1] - 2.4,
         "spread": spread - 0.6,
         "twins": max(0.0, 1 - 2 * spread),
-        "names": _share(is_name(own_rows(member.block, len(member.block.rows))[0]) for member in members),
-        "linked labels": _share(member.is_linked for member in members),
-        "deeper": _share(member.is_deeper for member in members),
-        "after prose": _share(len(member.block.lead_in or "") > max(len(member.label), 30) for member in members),
-        "joined": _share(bool(member.block.context and seat_of(member.block).parts) for member in members),
+        "names": _share([is_name(own_rows(member.block, len(member.block.rows))[0]) for member in members]),
+        "linked labels": _share([member.is_linked for member in members]),
+        "deeper": _share([member.is_deeper for member in members]),
+        "after prose": _share([len(member.block.lead_in or "") > max(len(member.label), 30) for member in members]),
+        "joined": _share([bool(member.block.context and seat_of(member.block).parts) for member in members]),
         "block size": log(sum(len(member.block.rows) for member in members) / len(members)) / 2,
     }
 
 
-def _of_words(name: str, texts: list[str]) -> Iterator[tuple[str, float]]:
+def _of_words(name: str, texts: list[str]) -> dict[str, float]:
     """The words and their classes, each by the share of the texts that have it."""
-    counts: Counter[str] = Counter()
-    for words in (phrase_key(text).split()[:6] for text in texts):
-        counts.update({f"word {word}" for word in words if len(word) > 2 and word.isalpha()})
-        counts.update({f"class {kind}" for word in words for kind in classes_of(word)})
-    return ((f"{name} {key}", (count / len(texts)) ** 0.5) for key, count in counts.items())
+    counts: dict[str, int] = {}
+    for text in texts:
+        for key in _word_signs(name, text):
+            counts[key] = counts.get(key, 0) + 1
+    return {key: (count / len(texts)) ** 0.5 for key, count in counts.items()}
 
 
-def _share(truths: Iterable[bool]) -> float:
-    listed = list(truths)
-    return sum(listed) / len(listed)
+@lru_cache(maxsize=4096)
+def _word_signs(name: str, text: str) -> frozenset[str]:
+    words = phrase_key(text).split()[:6]
+    own = [f"{name} word {word}" for word in words if len(word) > 2 and word.isalpha()]
+    return frozenset(own + [f"{name} class {kind}" for word in words for kind in classes_of(word)])
+
+
+def _share(truths: list[bool]) -> float:
+    return sum(truths) / len(truths)

@@ -7,7 +7,9 @@ def row_from(row: Row, start: int) -> Row:
     """The row without its first characters."""
     if not start:
         return row
-    marks = [Mark(kind, max(at - start, 0), end - start, target) for kind, at, end, target in row.marks if end > start]
+    marks = [
+        Mark(kind, at - start if at > start else 0, end - start, to) for kind, at, end, to in row.marks if end > start
+    ]
     return Row(row.text[start:], tuple(marks))
 
 

@@ -44,6 +44,7 @@ _BEFORE_NO_VALUE, _AFTER_NO_VALUE = frozenset("([\"“«'’/-–:"), frozenset(
 _ROOT = re.compile(r"https?://[^/?#]+")
 _FOLDER = re.compile(r"https?://[^/?#]+(?:/[^/?#.][^/?#]*)*/(?=[^/?#]*(?:[?#]|$))")
 _PLAIN_PATH = re.compile(r"(?:\./)?(?:[\w~%-][\w~%.-]*/)*[\w~%-][\w~%.,()-]*(?:#[\w.-]+)?")
+_OTHER_SCHEME = re.compile(r"(?!http)[a-z]+:(?:(?!//)|//[\w.:@-]*(?:/|$))", re.ASCII)
 _ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data|file):)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 
 # Twice as quick as calling the class.
@@ -95,8 +96,7 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
             closed, begun = node, None
         elif stop_id and node.mem_id == stop_id:
             break
-        elif (tag := node.tag or "-") == "-text":
-            piece = node.text_content or ""
+        elif (piece := node.text_content) is not None:
             if piece.isspace():
                 spaced, closed, begun, node = True, None, None, node.next
                 continue
@@ -117,7 +117,7 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
                 text += _joint(text, words, marks, closed, begun) + words
             if piece:
                 spaced, closed, begun = piece[-1].isspace(), None, None
-        elif tag[0] != "-":
+        elif (tag := node.tag or "-")[0] != "-":
             attributes = node.attributes
             if "role" in attributes and attributes["role"] in ("list", "listitem"):
                 tag = "ul"
@@ -140,7 +140,9 @@ def read_between(node: LexborNode | None, stop: LexborNode | None, base_url: str
         node = node.next
     if images:
         text, marks = with_images(text, marks, images)
-    return _finish(text, marks) if marks or not text.isascii() else Row(text)
+    if text.isascii() and (not marks or (len(marks) == 1 and marks[0][1] < len(text))):
+        return _new_tuple(Row, (text, tuple(marks)))
+    return _finish(text, marks)
 
 
 def is_unseen(node: LexborNode, tag: str, attributes: Attributes) -> bool:
@@ -158,12 +160,16 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
     href = href.strip() if href.isprintable() else _INVISIBLE.sub("", href.strip())
     if href.startswith(("http://", "https://")):
         return href
-    if base_url and href[:1] == "/" and href[:2] != "//" and "/." not in href and (root := _root(base_url)):
+    if (root := _root(base_url)) and href[:1] == "/" and href[:2] != "//" and "/." not in href:
         return root + href
-    if base_url and href[:1] == "#" and _root(base_url):
+    if base_url and root and href[:1] == "#":
         return base_url.partition("#")[0] + href.removesuffix("#")
-    if base_url and _PLAIN_PATH.fullmatch(href) and (folder := _FOLDER.match(base_url)):
-        return folder[0] + href.removeprefix("./")
+    if _PLAIN_PATH.fullmatch(href) and (folder := _folder(base_url)):
+        return folder + href.removeprefix("./")
+    if _OTHER_SCHEME.match(href) and (root or not base_url):
+        return href if _ABSOLUTE.match(href) else None
+    if not base_url and href.startswith(("/", "#", ".")):
+        return None
     try:
         url = urljoin(base_url or "", href)
     except ValueError:
@@ -174,9 +180,13 @@ def absolute_url(href: str, base_url: str | None) -> str | None:
 
 
 @lru_cache(maxsize=16)
-def _root(url: str) -> str | None:
-    root = _ROOT.match(url)
-    return root[0] if root else None
+def _root(url: str | None) -> str | None:
+    return root[0] if (root := _ROOT.match(url or "")) else None
+
+
+@lru_cache(maxsize=16)
+def _folder(url: str | None) -> str | None:
+    return folder[0] if (folder := _FOLDER.match(url or "")) else None
 
 
 def _shown(node: LexborNode, role: Role, text: str, marks: list[Mark], images: list[tuple[int, str]]) -> str | None:
@@ -227,8 +237,8 @@ def _add_break(marks: list[Mark], at: int) -> bool:
 def _finish(text: str, marks: list[Mark]) -> Row:
     if len(marks) > 1:
         marks = sorted(dict.fromkeys(marks), key=_START)
-    if marks and marks[-1].start == len(text):
-        marks = [mark for mark in marks if mark.kind != "break" or mark.start < len(text)]
+    if marks and marks[-1].start == len(text) and (last := ("break", len(text), len(text), None)) in marks:
+        marks = [mark for mark in marks if mark != last]
     if text.isascii() or unicodedata.is_normalized("NFC", text):
         return _new_tuple(Row, (text, tuple(marks)))
 
