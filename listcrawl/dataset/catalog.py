@@ -3,22 +3,24 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from operator import itemgetter
 
 import pyarrow as pa
 
 from listcrawl.core.hashing import digest
 from listcrawl.core.identity import FileMarks, FolderMarks
 from listcrawl.dataset.captures import Capture, Fate, fate_of
-from listcrawl.dataset.history import Standing, standings
+from listcrawl.dataset.history import Settled, Standing
 from listcrawl.dataset.known import Key, KnownPages, capture_keys, microseconds, wiki_revision
 from listcrawl.dataset.parts import Batch, rows_of
 from listcrawl.dataset.records import PageEntry, Record
 
 _FIELDS = ", ".join(Capture._fields)
 _STORED = list(Capture._fields[:-2])
+_stored_values = itemgetter(*_STORED)
 _INSERT = f"INSERT INTO captures VALUES ({'?, ' * len(Capture._fields)}?, 0)"
 _CREATE = f"""
     PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000;
@@ -34,6 +36,10 @@ _INDEX = f"""
     CREATE INDEX by_inode ON captures ({_INODE}) WHERE {_SAVED};
     CREATE INDEX by_place ON captures ({_PLACE}) WHERE {_SAVED}
 """
+_CLAIMING = f"""
+    SELECT {_FIELDS} FROM captures WHERE page_id = ?1 AND is_current
+    UNION ALL SELECT {_FIELDS} FROM captures WHERE key = ?1 AND key != page_id AND is_current
+"""
 _NOTED = "key, alias, time, page_id, sequence"
 _APPLY_NOTE = "UPDATE captures SET key = ?, alias = ?, time = ?, is_noted = 1 WHERE page_id = ? AND sequence = ?"
 
@@ -45,12 +51,12 @@ class Catalog:
     That goes into `notes`, as lines of JSON, which the writer keeps for the next run.
     """
 
-    def __init__(self, batches: Sequence[Batch], notes: Iterator[bytes], read_with: str) -> None:
+    def __init__(self, settled: Settled, notes: Iterator[bytes], read_with: str) -> None:
         self.notes: list[bytes] = []
         self._moved_from: dict[FolderMarks, FolderMarks] = {}
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(_CREATE)
-        for batch, standing in zip(batches, standings(batches), strict=True):
+        for batch, standing in zip(*settled, strict=True):
             self._database.executemany(_INSERT, _captures_in(batch, standing))
         self._database.executescript(_INDEX)
         for lines in notes:
@@ -83,9 +89,11 @@ class Catalog:
         """What becomes of the page, and its record of `pages` as that is to be stored if it is."""
         record = {**entry.page, "read_with": self.known.read_with + entry.page["read_with"]}
         time, source = microseconds(record["fetched_at"]), _checksum(record["source"], record["url"])
-        new = Capture._make([*(record[name] for name in _STORED), time, source])
-        current = self._find(new, entry)
-        new = new._replace(page_id=current.page_id if current else self._free_id(new))
+        new = Capture._make((*_stored_values(record), time, source))
+        claimants = self._claiming(new.key)
+        current = _with_key(claimants, new.key) or self._known_otherwise(new, entry)
+        if current or claimants:
+            new = new._replace(page_id=current.page_id if current else self._free_id(new))
         earlier = (
             self._select("page_id = ? AND revision = ? AND NOT is_current", new.page_id, new.revision)
             if current
@@ -101,7 +109,8 @@ class Catalog:
         if wiki_revision(new.revision):
             for key in _keys_of(new):
                 self.known.keys.add(key)
-        return fate, {**record, "page_id": new.page_id, "key": new.key, "alias": new.alias, "sequence": new.sequence}
+        record.update(page_id=new.page_id, key=new.key, alias=new.alias, sequence=new.sequence)
+        return fate, record
 
     def all_notes(self) -> list[bytes]:
         """The notes that still say something."""
@@ -110,8 +119,8 @@ class Catalog:
     def close(self) -> None:
         self._database.close()
 
-    def _find(self, new: Capture, entry: PageEntry) -> Capture | None:
-        if found := self._by_key(new.key) or (self._by_key(entry.former_id) if entry.former_id else None):
+    def _known_otherwise(self, new: Capture, entry: PageEntry) -> Capture | None:
+        if entry.former_id and (found := self._by_key(entry.former_id)):
             return found
         if (marks := FileMarks.of(new.alias)) and (moved := self._moved(marks)):
             return moved[-1]
@@ -130,8 +139,11 @@ class Catalog:
         return self._select(f"{_PLACE} = ? AND {_SAVED}", ".".join((*folder, file.below)))
 
     def _by_key(self, key: str) -> Capture | None:
-        found = self._select("page_id = ?1 AND key = ?1 AND is_current", key)
-        return next(iter(found or self._select("key = ? AND key != page_id AND is_current", key)), None)
+        return _with_key(self._claiming(key), key)
+
+    def _claiming(self, key: str) -> list[Capture]:
+        """The current captures that have the key as their `page_id`, and then those that have it only as `key`."""
+        return list(map(Capture._make, self._database.execute(_CLAIMING, (key,))))
 
     def _free_id(self, new: Capture) -> str:
         """A file may lie where another was before it moved, and took its id along."""
@@ -171,6 +183,10 @@ class Catalog:
         for capture in map(Capture._make, found):
             if capture.read_with.partition("+")[0] == read_with:
                 yield from _keys_of(capture)
+
+
+def _with_key(captures: list[Capture], key: str) -> Capture | None:
+    return next((capture for capture in captures if capture.key == key), None) if captures else None
 
 
 def _captures_in(batch: Batch, standing: Standing) -> Iterator[tuple[object, ...]]:

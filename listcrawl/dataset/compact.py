@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.hashing import digest
-from listcrawl.dataset.history import Standing, current_pages, standings
+from listcrawl.dataset.history import Settled, Standing, current_pages
 from listcrawl.dataset.known import Key, KeySet
 from listcrawl.dataset.parts import Batch, OpenPart, Part, rows_of
 from listcrawl.dataset.paths import without_local_paths
@@ -50,8 +50,8 @@ def copy_dataset(
     origin, target = Storage(source), Storage(output)
     if _resolved(origin) == _resolved(target):
         raise UsageError(f"{command} writes a new dataset, so the output must not be {origin.location} itself")
-    with snapshot(origin) as batches:
-        if not batches:
+    with snapshot(origin) as settled:
+        if not settled.batches:
             origin.existing_batches()
         # The hash tells two sources of one name apart, and gives away neither's path.
         named = {"dataset": origin.location, "dataset_hash": digest(_resolved(origin))}
@@ -59,7 +59,7 @@ def copy_dataset(
         writer = Writer(target, log.run_id)
         try:
             _check_unused(writer, log)
-            _Copy(origin, writer, log, latest, rewrite).run(batches, part_bytes)
+            _Copy(origin, writer, log, latest, rewrite).run(settled, part_bytes)
         finally:
             writer.close()
     return log
@@ -71,11 +71,11 @@ class _Copy:
         self._copied = KeySet(chain.from_iterable(map(_records_of, writer.batches)))
         self._begin_batch()
 
-    def run(self, batches: list[Batch], part_bytes: int) -> None:
+    def run(self, settled: Settled, part_bytes: int) -> None:
         target = self._writer.storage
         target.put_report(self._log.report())
         try:
-            self._copy_all(batches, part_bytes)
+            self._copy_all(settled, part_bytes)
         except BaseException as error:
             self._log.end(*outcome_of(error))
             target.folder.make_room()
@@ -85,8 +85,8 @@ class _Copy:
         self._log.end("finished")
         target.put_report(self._log.report())
 
-    def _copy_all(self, batches: list[Batch], part_bytes: int) -> None:
-        for batch, standing in zip(batches, standings(batches), strict=True):
+    def _copy_all(self, settled: Settled, part_bytes: int) -> None:
+        for batch, standing in zip(*settled, strict=True):
             # A batch is copied whole or not at all.
             if not (self._copied and any(record in self._copied for record in _records_of(batch))):
                 self._copy(batch, standing)

@@ -26,7 +26,14 @@ class Standing(NamedTuple):
     tables: int
 
 
-def standings(batches: Sequence[Batch]) -> list[Standing]:
+class Settled(NamedTuple):
+    """Batches with only current tables in `tables`, and the standing of each."""
+
+    batches: list[Batch]
+    standings: list[Standing]
+
+
+def _standings(batches: Sequence[Batch]) -> list[Standing]:
     pages, ends = read_pages(batches, ["page_id", "sequence", "table_count"])
     if not len(pages):
         return [Standing(np.zeros(0, np.bool_), 0) for _ in batches]
@@ -57,12 +64,14 @@ def current_pages(batch: Batch, standing: Standing) -> Iterator[pa.RecordBatch]:
         start += len(records)
 
 
-def settle(batches: Sequence[Batch], into: Folder) -> list[Batch]:
-    """The batches with only current tables in `tables`. Rewritten parts go `into` the dataset, or a reader's folder."""
-    return [
+def settle(batches: Sequence[Batch], into: Folder) -> Settled:
+    """Rewritten parts go `into` the dataset, or a reader's folder."""
+    standings = _standings(batches)
+    settled = [
         batch if batch.tables.footer.records == standing.tables else _settle(batch, standing, into)
-        for batch, standing in zip(batches, standings(batches), strict=True)
+        for batch, standing in zip(batches, standings, strict=True)
     ]
+    return Settled(settled, standings)
 
 
 def rewrite(batch: Batch, into: Folder, tables: OpenPart, history: OpenPart | None) -> Batch:

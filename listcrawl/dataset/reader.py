@@ -157,7 +157,7 @@ class Dataset:
 def open_dataset(location: Location, all_revisions: bool = False) -> Iterator[Dataset]:
     """Takes no lock and writes nothing there. Raises ListcrawlError if it is no dataset, damaged, or too new."""
     storage = Storage(location)
-    with snapshot(storage) as batches, connect() as connection:
+    with snapshot(storage) as (batches, _), connect() as connection:
         if not batches:
             _check_is_dataset(storage)
         try:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+
+import orjson
 
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import CandidateList, Column, Extraction, Mark, PageInfo, Rejection, Row, Span, Table
@@ -21,7 +22,7 @@ LOST = ("damaged", "timeout", "crashed")
 _INT32_MAX = 2**31 - 1
 _CONFIDENCE_DIGITS = 4
 _MISFITS_NAMED = 20
-_CONTENT_HASH = re.compile(rb'"content_hash": "([0-9a-f]+)"')
+_CONTENT_HASH = re.compile(rb'"content_hash": ?"([0-9a-f]+)"')
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=datetime.isoformat).encode
 
 
@@ -50,7 +51,7 @@ def table_record(table: Table, run_id: str | None = None) -> Record:
         "lines": lines,
         "rows": table.rows,
         "offsets": [[span[0] if span else None for span in spans] for spans in table.cells],
-        "links": [_links(row, spans) for row, spans in zip(candidate.rows, table.cells, strict=True)],
+        "links": list(map(_links, candidate.rows, table.cells)),
         "columns": [column_record(column) for column in table.columns],
         "segmenter": table.segmenter,
         "confidence": _rounded(table.confidence),
@@ -75,7 +76,7 @@ def column_record(column: Column) -> Record:
 def page_record(extraction: Extraction, run_id: str) -> Record:
     """A record of `pages`. The catalog settles its `page_id`, `sequence` and `read_with`."""
     page = extraction.page
-    reasons = Counter(rejection.reason for rejection in extraction.rejections)
+    reasons = [rejection.reason for rejection in extraction.rejections]
     return {
         "page_id": page.page_id,
         "revision": _stored_revision(extraction),
@@ -87,7 +88,7 @@ def page_record(extraction: Extraction, run_id: str) -> Record:
         "status": extraction.status,
         "list_count": extraction.list_count,
         "table_count": len(extraction.tables),
-        "rejections": [{"reason": reason, "count": count} for reason, count in sorted(reasons.items())],
+        "rejections": [{"reason": reason, "count": reasons.count(reason)} for reason in sorted(set(reasons))],
         "sequence": 0,
         "read_with": extra_hash(page),
         "key": page.page_id,
@@ -127,7 +128,7 @@ class PageEntry:
 
     @classmethod
     def of(cls, extraction: Extraction, run_id: str) -> "PageEntry":
-        tables = b"".join(encode(table_record(table, run_id)) for table in extraction.tables)
+        tables = b"".join([encode(table_record(table, run_id)) for table in extraction.tables])
         page, misfits = extraction.page, tuple(extraction.misfits[:_MISFITS_NAMED])
         return cls(page_record(extraction, run_id), page.revision, tables, extraction.detail, page.former_id, misfits)
 
@@ -169,7 +170,10 @@ def table_from_record(record: Mapping[str, Any]) -> Table:
 
 
 def _line(record: Mapping[str, Any]) -> bytes:
-    return _to_json(record).encode("utf-8", "replace") + b"\n"
+    try:
+        return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:  # It refuses a lone surrogate.
+        return _to_json(record).encode("utf-8", "replace") + b"\n"
 
 
 def _table_id(record: Mapping[str, Any]) -> str:
@@ -196,7 +200,13 @@ def _stored_revision(extraction: Extraction) -> str:
 
 
 def _links(row: Row, spans: tuple[Span | None, ...]) -> list[str | None]:
-    return [row.first_link(span) if span and row.marks else None for span in spans]
+    """`Row.first_link` of each cell, in one pass over the marks."""
+    links: list[str | None] = [None] * len(spans)
+    for _, start, end, target in reversed(row.marks):
+        for k, span in enumerate(spans) if target else ():
+            if span and start < span[1] and end > span[0]:
+                links[k] = target
+    return links
 
 
 def _positions(candidate: CandidateList) -> list[int] | None:

@@ -180,7 +180,7 @@ class Run:
 
     def _open_catalog(self, read_with: str) -> None:
         with _indexing():
-            self._catalog = Catalog(self._writer.batches, self._writer.notes(), read_with)
+            self._catalog = Catalog(self._writer.found, self._writer.notes(), read_with)
         self.known = self._catalog.known
         if len(note_names(self.storage)) > _MOST_NOTE_FILES:
             self._writer.put_notes(self._catalog.all_notes(), replacing=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from listcrawl.core.errors import ListcrawlError, UsageError
 
 if TYPE_CHECKING:
-    from listcrawl.dataset.parts import Batch
+    from listcrawl.dataset.history import Settled
     from listcrawl.dataset.storage import Storage
 
 Arguments = ParamSpec("Arguments")
@@ -23,7 +23,7 @@ class ReplacedError(ListcrawlError):
 
 
 @contextmanager
-def snapshot(storage: "Storage") -> Iterator[list["Batch"]]:
+def snapshot(storage: "Storage") -> Iterator["Settled"]:
     """The committed batches, in format 2 and with only current tables in `tables`.
 
     What the next writer would rewrite is rewritten in the same way, in a temporary folder. So readers give the same

@@ -6,7 +6,7 @@ from contextlib import suppress
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.dataset.folder import NOTES
 from listcrawl.dataset.format1 import is_format1, upgrade
-from listcrawl.dataset.history import settle
+from listcrawl.dataset.history import Settled, settle
 from listcrawl.dataset.parts import Batch, OpenPart, Part
 from listcrawl.dataset.recovery import find_orphans, remove_orphans
 from listcrawl.dataset.schema import PAGES, TABLES
@@ -14,7 +14,10 @@ from listcrawl.dataset.storage import Storage
 
 
 class Writer:
-    """Holds the dataset's lock until `close`. Once it is made, the dataset is in this release's format and settled."""
+    """Holds the dataset's lock until `close`.
+
+    Once it is made, the dataset is in this release's format and settled. `found` is the dataset at that moment.
+    """
 
     def __init__(self, storage: Storage, run_id: str) -> None:
         self.storage = storage
@@ -27,6 +30,7 @@ class Writer:
         try:
             storage.folder.acquire()
             self._recover()
+            self.found = self.settle()
         except BaseException:
             self.close()
             raise
@@ -49,9 +53,11 @@ class Writer:
             raise
         self.batches.append(Batch(parts["pages"], parts["tables"], parts.get("history")))
 
-    def settle(self) -> None:
+    def settle(self) -> Settled:
         """Move the tables that committed records have replaced to `history`."""
-        self.batches = settle(self.batches, self.storage.folder)
+        settled = settle(self.batches, self.storage.folder)
+        self.batches = list(settled.batches)
+        return settled
 
     def notes(self) -> Iterator[bytes]:
         return map(self.storage.folder.read, note_names(self.storage))
@@ -83,7 +89,6 @@ class Writer:
         self.warnings += [f"{part.name} was not written by listcrawl, and was left alone" for part in foreign]
         self.has_upgraded = is_format1(self.batches)
         self.batches = upgrade(storage, self.batches, storage.folder)
-        self.settle()
 
     def _take_back(self, parts: dict[str, Part]) -> None:
         # A request that failed may still arrive in an object store, so there the next writer decides.

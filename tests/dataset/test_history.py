@@ -241,7 +241,7 @@ def test_a_run_killed_at_any_step_leaves_each_page_once_and_the_next_moves_the_r
             store(output, *changes)
         if not kill.has_come:
             break
-        with snapshot(Storage(output)) as batches:
+        with snapshot(Storage(output)) as (batches, _):
             parts = (some for batch in batches for some in batch.tables.read())
             seen = sorted(key for some in parts for key in rows_of(some, "page_id", "revision"))
         assert [page_id for page_id, _ in seen] == list("abcd")
