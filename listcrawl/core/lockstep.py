@@ -41,6 +41,13 @@ Work = Generator[AnyShare, None, Result]
 """A stage's work on one page, which pauses at each of its shares."""
 
 
+def pause() -> Work[None]:
+    """Lets the other pages catch up, so that the code on each side stays in the processor's cache."""
+    share: AnyShare = Share(list, ())
+    yield share
+    share.results()
+
+
 def alone(work: Work[Result]) -> Result:
     """The result of the work, with no wait for other pages."""
     while True:

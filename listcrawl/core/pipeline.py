@@ -14,7 +14,7 @@ from listcrawl.core.lockstep import AnyShare, Work, alone
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, PageInfo
 from listcrawl.core.options import Options
-from listcrawl.core.segment import segment_lists
+from listcrawl.core.segment import segmenting
 
 if TYPE_CHECKING:
     from listcrawl.core.examples.given import Examples
@@ -77,7 +77,7 @@ def _stage(
         return (yield from labelling(extraction, options, lookups))
     if stage == "filter":
         return _filter_late(extraction, options) if "segment" in done else filter_lists(extraction, options)
-    extraction = segment_lists(extraction, options, lookups)
+    extraction = yield from segmenting(extraction, options, lookups)
     return filter_tables(extraction, options) if "filter" in done else extraction
 
 

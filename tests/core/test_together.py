@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from listcrawl.core.find import parse_page
+from listcrawl.core.lockstep import alone
 from listcrawl.core.model import CandidateList, Mark, Page, Row
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
@@ -26,18 +27,18 @@ LISTS = [
 def test_a_window_is_described_alike_alone_and_among_others():
     parts = [(rows[:12], [tokenize(row) for row in rows[:12]]) for rows in LISTS]
     for part, window in zip(parts, describe_all(parts), strict=True):
-        for alone, together in zip(describe(*part), window, strict=True):
-            np.testing.assert_array_equal(together, alone)
+        for apart, together in zip(describe(*part), window, strict=True):
+            np.testing.assert_array_equal(together, apart)
 
 
 def test_lists_that_are_read_together_do_not_see_each_other():
     network = released().network
     candidates = [CandidateList(k, tuple(rows), section=(f"Part {k}",) * (k % 2)) for k, rows in enumerate(LISTS)]
-    for candidate, together in zip(candidates, read_together(network, candidates), strict=True):
-        alone = read_list(network, candidate)
-        assert together.tokens == alone.tokens
+    for candidate, together in zip(candidates, alone(read_together(network, candidates)), strict=True):
+        apart = read_list(network, candidate)
+        assert together.tokens == apart.tokens
         for name in ("tags", "signatures", "kinds"):
-            np.testing.assert_allclose(getattr(together, name), getattr(alone, name), atol=1e-3)
+            np.testing.assert_allclose(getattr(together, name), getattr(apart, name), atol=1e-3)
 
 
 @pytest.mark.parametrize("between", ["", "<h2>For {}</h2>"])

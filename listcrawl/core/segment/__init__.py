@@ -4,6 +4,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from listcrawl.core.filter.criteria import context_makes_records, is_own_works, to_segment
+from listcrawl.core.lockstep import Work, alone, pause
 from listcrawl.core.lookups import NO_LOOKUPS, Corpus, Lookups
 from listcrawl.core.model import CandidateList, Cells, Column, Extraction, PageInfo, Table
 from listcrawl.core.options import SEGMENTERS, Options
@@ -19,34 +20,60 @@ def segment_lists(
 
     `segmenter` stands in for the one that the options name.
     """
+    return alone(segmenting(extraction, options, lookups, segmenter))
+
+
+def segmenting(
+    extraction: Extraction, options: Options, lookups: Lookups = NO_LOOKUPS, segmenter: Segmenter | None = None
+) -> Work[Extraction]:
+    """`segment_lists` as work that other pages may share."""
     lists = [candidate for candidate in extraction.lists if candidate.rows]
     if not lists:
         return extraction
-    if options.segmenter == "auto":
-        segment = _auto(lists, segmenter)
-    else:
-        segment = segmenter or resolve_name(SEGMENTERS[options.segmenter])
-    splits = (split_list(one, segment, options, lookups.corpus) for one in lists)
-    tables = (_table(extraction.page, one, split, options.segmenter) for one, split in zip(lists, splits, strict=True))
+    owns = [to_segment(candidate) for candidate in lists if not candidate.fields]
+    splits = (yield from _split(owns, options, lookups.corpus, segmenter)) if owns else []
+    found = zip(owns, splits, strict=True)
+    whole = [_by_markup(one) if one.fields else _with_context(one, *next(found)) for one in lists]
+    tables = [_table(extraction.page, one, split, options.segmenter) for one, split in zip(lists, whole, strict=True)]
     empty = tuple(candidate for candidate in extraction.lists if not candidate.rows)
     return replace(extraction, lists=empty, tables=(*extraction.tables, *tables))
 
 
-def _auto(lists: list[CandidateList], stand_in: Segmenter | None) -> Segmenter:
+def _split(
+    owns: list[CandidateList], options: Options, corpus: Corpus | None, segment: Segmenter | None
+) -> Work[list[Segmentation]]:
+    """The cells of the rows' own text. A person's own works are records, however like citations they look."""
+    works = [options.rejects("citation") and is_own_works(own) for own in owns]
+    lenient = replace(options, keep_citations=True) if any(works) else options
+    asked = [(own, lenient if is_works else options) for own, is_works in zip(owns, works, strict=True)]
+    if options.segmenter == "auto":
+        splits = yield from _by_default(asked, corpus, segment)
+    else:
+        splits = [(segment or resolve_name(SEGMENTERS[options.segmenter]))(*one, corpus) for one in asked]
+    pairs = zip(splits, works, strict=True)
+    return [one._replace(kind="record") if is_works and one.kind == "citation" else one for one, is_works in pairs]
+
+
+def _by_default(
+    asked: list[tuple[CandidateList, Options]], corpus: Corpus | None, stand_in: Segmenter | None
+) -> Work[list[Segmentation]]:
     from listcrawl.core.segment.auto import released
-    from listcrawl.core.segment.meaning import keeping_meaning
+    from listcrawl.core.segment.meaning import mended
 
-    return keeping_meaning(stand_in or released().prepared_for([to_segment(one) for one in lists if not one.fields]))
+    splits = (
+        [stand_in(*one, corpus) for one in asked] if stand_in else (yield from released().segment_all(asked, corpus))
+    )
+    yield from pause()
+    return [mended(own, split) for (own, _), split in zip(asked, splits, strict=True)]
 
 
-def split_list(candidate: CandidateList, segment: Segmenter, options: Options, corpus: Corpus | None) -> Segmentation:
-    """The context's cells, then those that the markup settles, or that `segment` finds in the rows' own text."""
-    if candidate.fields:
-        return Segmentation(_beside(candidate.context, candidate.fields), "record", candidate.confidence)
-    own = to_segment(candidate)
-    is_works = options.rejects("citation") and is_own_works(own)
-    split = segment(own, replace(options, keep_citations=True) if is_works else options, corpus)
-    if (split.kind == "citation" and is_works) or (split.kind == "plain" and context_makes_records(candidate)):
+def _by_markup(candidate: CandidateList) -> Segmentation:
+    return Segmentation(_beside(candidate.context, candidate.fields), "record", candidate.confidence)
+
+
+def _with_context(candidate: CandidateList, own: CandidateList, split: Segmentation) -> Segmentation:
+    """The context's cells, then those that were found in the rows' own text."""
+    if split.kind == "plain" and context_makes_records(candidate):
         split = split._replace(kind="record")
     if not candidate.context and candidate.confidence is None:
         return split

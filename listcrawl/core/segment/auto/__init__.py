@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.filter.kinds import guess_kind
+from listcrawl.core.lockstep import Work, pause
 from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import KINDS, CandidateList, Cells, Kind
 from listcrawl.core.models import load_arrays
@@ -19,7 +20,7 @@ from listcrawl.core.segment.auto.network import Network
 from listcrawl.core.segment.auto.reading import ListReading, read_list, read_together
 from listcrawl.core.segment.auto.splitting import Split, split
 from listcrawl.core.segment.auto.verdict import Judge, Signals, list_signals, probabilities
-from listcrawl.core.segment.protocol import Segmentation, Segmenter
+from listcrawl.core.segment.protocol import Segmentation
 
 RECORD_THRESHOLD, MENU_THRESHOLD = 0.4, 0.2
 SAFE_BOUNDARY = 0.7
@@ -38,10 +39,13 @@ class Auto(NamedTuple):
     def segment(self, candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
         return self._segment(candidate, read_list(self.network, candidate), options, corpus)
 
-    def prepared_for(self, candidates: Sequence[CandidateList]) -> Segmenter:
-        """A segmenter for these lists of one page. The network reads them at once, which is quicker."""
-        readings = dict(zip([one.index for one in candidates], read_together(self.network, candidates), strict=True))
-        return lambda candidate, options, corpus: self._segment(candidate, readings[candidate.index], options, corpus)
+    def segment_all(
+        self, lists: Sequence[tuple[CandidateList, Options]], corpus: Corpus | None
+    ) -> Work[list[Segmentation]]:
+        """The same for the lists of one page, each with its options. The network reads them at once."""
+        readings = yield from read_together(self.network, [candidate for candidate, _ in lists])
+        yield from pause()
+        return [self._segment(one, own, options, corpus) for (one, options), own in zip(lists, readings, strict=True)]
 
     def _segment(
         self, candidate: CandidateList, reading: ListReading, options: Options, corpus: Corpus | None

@@ -1,20 +1,22 @@
 """Runs the network over a list of any length, a window of rows at a time, so that the cost is linear in the rows."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from listcrawl.core.lockstep import Share, Work, alone
 from listcrawl.core.model import CandidateList, Span
 from listcrawl.core.models.vectors import Floats, Ints
-from listcrawl.core.segment.auto.features import Part, context_features, describe_all
+from listcrawl.core.segment.auto.features import Part, Window, context_features, describe_all
 from listcrawl.core.segment.auto.network import Network, Reading
 from listcrawl.core.text.tokens import tokenize
 
 WINDOW_ROWS = 12
 WINDOW_TOKENS = 150
-_BATCH_TOKENS = 400
+_READ_AT_ONCE, _DESCRIBED_AT_ONCE = 400, 1500
+"""In tokens. Such batches stay in the processor's cache."""
 
 
 class ListReading(NamedTuple):
@@ -37,36 +39,44 @@ class ListReading(NamedTuple):
 
 
 def read_list(network: Network, candidate: CandidateList) -> ListReading:
-    return read_together(network, [candidate])[0]
+    return alone(read_together(network, [candidate]))[0]
 
 
-def read_together(network: Network, candidates: Sequence[CandidateList]) -> list[ListReading]:
-    """Rounding may depend on what is read together, so give the lists of one page and no other's."""
-    tokens = [[tokenize(row) for row in candidate.rows] for candidate in candidates]
-    windows = [list(_windows(each)) for each in tokens]
-    inputs = (
-        ((candidate.rows[rows], spans[rows]), context)
-        for candidate, spans, own, context in zip(
-            candidates, tokens, windows, map(context_features, candidates), strict=True
-        )
-        for rows in own
+def read_together(network: Network, candidates: Sequence[CandidateList]) -> Work[list[ListReading]]:
+    """Rounding may depend on what is read together, so give the lists of one page and no other's.
+
+    Features are exact, so the last batch, which on most pages is the only one, is described with other pages'.
+    """
+    tokens = [list(map(tokenize, candidate.rows)) for candidate in candidates]
+    parts = [
+        [(one.rows[rows], spans[rows]) for rows in _windows(spans)]
+        for one, spans in zip(candidates, tokens, strict=True)
+    ]
+    contexts = iter(
+        [context for one, own in zip(candidates, parts, strict=True) for context in [context_features(one)] * len(own)]
     )
-    readings = _in_batches(network, inputs)
-    return [_joined(spans, list(islice(readings, len(own)))) for spans, own in zip(tokens, windows, strict=True)]
+    *batches, last = _batches(chain.from_iterable(parts), _READ_AT_ONCE)
+    share = Share(_described, last)
+    yield share
+    described = chain(map(describe_all, batches), [share.results()])
+    readings = chain.from_iterable(network.read_all(each, list(islice(contexts, len(each)))) for each in described)
+    return [_joined(spans, list(islice(readings, len(own)))) for spans, own in zip(tokens, parts, strict=True)]
 
 
-def _in_batches(network: Network, inputs: Iterator[tuple[Part, list[int]]]) -> Iterator[Reading]:
-    """A batch is small enough to stay in the processor's cache."""
-    parts, contexts, size = [], [], 0
-    for part, context in inputs:
-        parts.append(part)
-        contexts.append(context)
+def _described(parts: Sequence[Part]) -> list[Window]:
+    return [window for batch in _batches(parts, _DESCRIBED_AT_ONCE) for window in describe_all(batch)]
+
+
+def _batches(parts: Iterable[Part], tokens: int) -> Iterator[list[Part]]:
+    batch, size = [], 0
+    for part in parts:
+        batch.append(part)
         size += sum(map(len, part[1]))
-        if size >= _BATCH_TOKENS:
-            yield from network.read_all(describe_all(parts), contexts)
-            parts, contexts, size = [], [], 0
-    if parts:
-        yield from network.read_all(describe_all(parts), contexts)
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _joined(tokens: list[list[Span]], readings: list[Reading]) -> ListReading:

@@ -4,26 +4,17 @@ Afterwards no value is cut, an image's value and a struck price are cells, and o
 meaning lies between cells.
 """
 
-from listcrawl.core.lookups import Corpus
 from listcrawl.core.model import CandidateList, Cells
-from listcrawl.core.options import Options
 from listcrawl.core.segment.meaning.columns import with_marked_cells, without_empty_columns
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
 from listcrawl.core.segment.meaning.parting import with_fields_parted
 from listcrawl.core.segment.meaning.regular import regular_cells
 from listcrawl.core.segment.meaning.uncut import is_grid, with_values_uncut
-from listcrawl.core.segment.protocol import Segmentation, Segmenter
+from listcrawl.core.segment.protocol import Segmentation
 
 REGULAR_CONFIDENCE = 0.5
 """Of a table that the rows' own form settled against the network."""
 _SURE = 0.5
-
-
-def keeping_meaning(segment: Segmenter) -> Segmenter:
-    def mending(candidate: CandidateList, options: Options, corpus: Corpus | None) -> Segmentation:
-        return mended(candidate, segment(candidate, options, corpus))
-
-    return mending
 
 
 def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
