@@ -105,3 +105,12 @@ def test_a_word_that_names_a_field_goes_only_if_it_names_the_column():
     assert mended_lines("{Ada} (d. {1920})", "{Tom} (d. {1931})") == ["Ada ¦ 1920", "Tom ¦ 1931"]
     assert mended_lines("{Ada} (d. {1920})", "{Tom} ({1931})", "{Lena} ({1940})")[0] == "Ada ¦ d. 1920"
     assert mended_lines("{Ada} (until {1920})", "{Tom} (until {1931})")[0] == "Ada ¦ until 1920"
+
+
+@pytest.mark.parametrize("word", ["now", "Sale", "стало", "au lieu de"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_word_between_a_struck_price_and_the_new_one_is_no_cell(word, count):
+    """One row has only its gaps closed, and three are cut by their form."""
+    rows = [Row(f"Tea – $9 {word} $5", (Mark("struck", 6, 8),))] * count
+    cells = ((0, 3), (6, 8), (10 + len(word), 12 + len(word)))
+    assert mend(rows, [cells] * count).cells == (cells,) * count

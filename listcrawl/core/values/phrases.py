@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from listcrawl.core.values.amounts import FRACTIONS, MINUS
+from listcrawl.core.values.qualifiers import qualified_start
 from listcrawl.core.values.times import MONTHS
 from listcrawl.core.values.units import Unit, common_unit
 
@@ -18,9 +19,11 @@ _NUMBER = (
     rf"(?:\d+ ?)?[{FRACTIONS}]|\d{{1,3}}[ -]\d\d?[/⁄]\d\d?(?![\d/])|\d{{1,3}}(?: \d{{3}})+(?![\d/:])(?:[.,]\d+)?"
     r"|\d+(?:[.,:/⁄'’٫٬]\d+)*"
 )
+_CORE_START = re.compile(rf"[\d{FRACTIONS}](?<![\d_a-zà-ÿа-я].)")
 _CORE = re.compile(
-    rf"(?<![\d_a-zà-ÿа-я])(?:(?P<date>{_DATE})"
-    rf"|(?:{_NUMBER})(?:(?:[-–—−]| ?[~～〜] ?)(?:{_NUMBER}))*(?:(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]+)?)"
+    # Digits that nothing can continue come first, since most cores are so.
+    rf"\d+(?=$|[);]| [A-Za-wyz(]|[,:] )|(?P<date>{_DATE})"
+    rf"|(?:{_NUMBER})(?:(?:[-–—−]| ?[~～〜] ?)(?:{_NUMBER}))*(?:(?: ?[×x·] ?10)?⁻?[⁰¹²³⁴-⁹]+)?"
 )
 _DAY_MONTH = re.compile(r"(?:st|nd|rd|th|er|[º.])? (?:de )?([^\W\d]{3,10})\.?,? (?:de )?\d{4}\b(?![-–/]\d)")
 _MONTH_BEFORE = re.compile(r"\b([^\W\d]{3,10})\.? $")
@@ -61,81 +64,77 @@ _AFTER = re.compile(
 )
 _WORDS_AFTER = re.compile(r" ?([^\s,;:()（）、，]+(?: [^\s,;:()]+){0,2})")
 _CURRENCY_BEFORE = re.compile(r"(?:[A-Z]{0,3}[$€£¥￥₹₽₩₺₪₫₱₦฿]|\b(?:USD|EUR|GBP|CHF|BRL|INR|Rs\.?|Rp|kr\.?)) ?$")
-_LIMITS_BEFORE = (
-    r"c\.|ca\.?|circa|approx\.?|approximately|about|around|roughly|nearly|almost|over|under|above|below|up to|fl\."
-    r"|at (?:least|most)|(?:more|less|fewer) than|before|after"
-    r"|since|until|till|from|max\.?|min\.?|est\.|early|late|minus"
-    r"|cerca de|aprox\.?|aproximadamente|(?:mais|menos|más|plus|moins|près|antes|depois|después|acima|abaixo) de|quase"
-    r"|casi|un[oa]s|até|hasta|desde|após|a partir de|à partir de|dès|hacia"
-    r"|vers|v\.|environ|env\.|avant|après|depuis|jusqu['’](?:à|en)"
-    r"|etwa|rund|um|über|unter|(?:mehr|weniger) als|bis(?: zu)?|seit|ab|vor|nach|oltre|fino a[l]?|dal|(?:più|meno) di"
-    r"|ongeveer|tot|sinds|vanaf|ok\.|około|ponad|do|od|ок\.|около|примерно|более|менее|свыше|до|после|с|от|약|기원전"
-)
-_ERAS_BEFORE = r"A\.?D\.?|BC|M\.?Ö\.?|M\.S\.|Kr\. ?[eu]\.|i\. ?e\."
-_QUALIFIER = re.compile(
-    rf"(?:(?<![\w'’-])(?:{_LIMITS_BEFORE}|{_ERAS_BEFORE})|(?<![^\s(:：、])(?:[<>]=?|[≤≥≦≧＜＞≈~∼±†*#№])"
-    r"|[紀纪]元前|公元前?|約|约|およそ|昭和|平成|令和|大正|明治|(?<!\w)前) ?$"
-)
-_CAPITAL_QUALIFIER = re.compile(rf"(?:^|(?<=[-–—:(|] )|(?<=\())(?:{_LIMITS_BEFORE}) $", re.IGNORECASE)
 _SIGN = re.compile(
     rf"(?:(?<![^\s(\[:：、，（=$€£¥₹])(?:{_DASH}|\+)|(?:(?<=[-–—:|] )|(?<=\())(?:{_DASH}|\+) |\? ?{_DASH} ?)$"
 )
+_CLOSED = frozenset({"", ".", ")", ") ", "),", ").", ", ", ": ", "; ", " ("})
+"""After these, nothing more of a value can come."""
 _MEASURES_IN_TITLES = ("cup", "tsp", "tbsp", "pinch")
-_REACH = 18
+
+
+_Kind = Literal["number", "year", "date", "measure", "money"]
+_Unqualified = tuple[int, int, _Kind, str | None]
 
 
 class Phrase(NamedTuple):
     start: int
     end: int
-    kind: Literal["number", "year", "date", "measure", "money"]
+    kind: _Kind
     unit: str | None = None
 
 
 def find_phrases(text: str) -> Iterator[Phrase]:
     """The line's values, left to right and apart."""
-    end, has_century = 0, _CENTURY.search(text)
-    while core := _next_core(text, end) if has_century else _CORE.search(text, end):
-        phrase = _date(text, core, end) or _amount(text, core, end)
-        is_in_word = text[phrase.end : phrase.end + 1].isalpha() and text[phrase.end] < "\u2e80"
+    low, has_century = 0, _CENTURY.search(text)
+    while core := _next_core_or_century(text, low) if has_century else _next_core(text, low):
+        start, end, kind, unit = _date(text, core, low) or _amount(text, core, low)
+        is_in_word = text[end : end + 1].isalpha() and text[end] < "\u2e80"
         if not is_in_word:
-            yield phrase._replace(start=_qualified(text, phrase.start, end))
-        end = phrase.end
+            yield Phrase(qualified_start(text, start, low) if start > low else start, end, kind, unit)
+        low = end
 
 
 def _next_core(text: str, start: int) -> re.Match[str] | None:
-    found = filter(None, (_CORE.search(text, start), _CENTURY.search(text, start)))
+    first = _CORE_START.search(text, start)
+    return first and _CORE.match(text, first.start())
+
+
+def _next_core_or_century(text: str, start: int) -> re.Match[str] | None:
+    found = filter(None, (_next_core(text, start), _CENTURY.search(text, start)))
     return min(found, key=re.Match.start, default=None)
 
 
-def _date(text: str, core: re.Match[str], low: int) -> Phrase | None:
+def _date(text: str, core: re.Match[str], low: int) -> _Unqualified | None:
     start, end = core.span()
     if core.lastgroup == "date":
         last = _LAST_DATE.match(text, end)
-        return Phrase(start, _extended(text, last.end() if last else end), "date")
+        return start, _extended(text, last.end() if last else end), "date", None
     opening = _OPENING_MONTH.search(text, max(low, start - 16), start) if end - start == 4 else None
     if opening and opening[1].lower() in MONTHS:
-        return Phrase(opening.start(), end, "date")
+        return opening.start(), end, "date", None
     if end - start > 2:
         return None
     if (rest := _DAY_MONTH.match(text, end)) and rest[1].lower() in MONTHS:
-        return Phrase(start, _extended(text, rest.end()), "date")
+        return start, _extended(text, rest.end()), "date", None
     year = _YEAR_AFTER.match(text, end)
     month = _MONTH_BEFORE.search(text, max(low, start - 12), start) if year else None
-    return Phrase(month.start(), year.end(), "date") if year and month and month[1].lower() in MONTHS else None
+    return (month.start(), year.end(), "date", None) if year and month and month[1].lower() in MONTHS else None
 
 
-def _amount(text: str, core: re.Match[str], low: int) -> Phrase:
-    is_year = bool(_YEAR.fullmatch(core[0]))
-    last_year = _LAST_YEAR.match(text, core.end()) if is_year and len(core[0]) == 4 else None
-    is_period = last_year and core[0] < last_year[1]
-    start, end = core.start(), _extended(text, last_year.end() if last_year and is_period else core.end())
-    unit, end = _with_unit(text, end, is_year=is_year)
-    signed = _signed(text, start, low, is_year=is_year and not unit)
-    if currency := _CURRENCY_BEFORE.search(text, max(low, signed - 5), signed):
-        return Phrase(_signed(text, currency.start(), low, is_year=False), end, "money")
+def _amount(text: str, core: re.Match[str], low: int) -> _Unqualified:
+    (start, end), unit = core.span(), None
+    is_year = end - start > 3 and bool(_YEAR.fullmatch(core[0]))
+    if is_year and end - start == 4 and (last_year := _LAST_YEAR.match(text, end)) and core[0] < last_year[1]:
+        end = last_year.end()
+    if text[end : end + 2] not in _CLOSED:
+        unit, end = _with_unit(text, _extended(text, end), is_year=is_year)
+    if start > low and text[start - 1] != "(":
+        start = _signed(text, start, low, is_year=is_year and not unit)
+        if currency := _CURRENCY_BEFORE.search(text, max(low, start - 5), start):
+            return _signed(text, currency.start(), low, is_year=False), end, "money", None
     if unit:
-        return Phrase(signed, end, "money" if unit.is_money else "measure", unit.name)
-    return Phrase(signed, end, "year" if is_year else "number")
+        return start, end, "money" if unit.is_money else "measure", unit.name
+    return start, end, "year" if is_year else "number", None
 
 
 def _extended(text: str, end: int) -> int:
@@ -170,13 +169,3 @@ def _signed(text: str, start: int, low: int, *, is_year: bool) -> int:
         return start
     is_range = sign[0] in "-–" and before[:1].isdecimal() and before.endswith(" ") and low == sign.start() - 1
     return start if is_range and text[start:].partition(" ")[0].isdecimal() and text[start + 3 :] else sign.start()
-
-
-def _qualified(text: str, start: int, low: int) -> int:
-    for _ in range(3):
-        reach = max(low, start - _REACH)
-        found = _QUALIFIER.search(text, reach, start) or _CAPITAL_QUALIFIER.search(text, reach, start)
-        if not found:
-            break
-        start = found.start()
-    return start

@@ -9,7 +9,7 @@ from listcrawl.core.segment.meaning.columns import with_marked_cells, without_em
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
 from listcrawl.core.segment.meaning.parting import with_fields_parted
 from listcrawl.core.segment.meaning.regular import regular_cells
-from listcrawl.core.segment.meaning.uncut import is_grid, with_values_uncut
+from listcrawl.core.segment.meaning.uncut import with_values_uncut
 from listcrawl.core.segment.protocol import Segmentation
 
 REGULAR_CONFIDENCE = 0.5
@@ -19,18 +19,21 @@ _SURE = 0.5
 
 def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
     rows = candidate.rows
-    uncut = with_values_uncut(rows, split.cells)
+    is_whole = len(split.cells[0]) == 1 and split.cells == tuple([((0, len(text)),) for text, _ in rows])
+    uncut = split.cells if is_whole else with_values_uncut(rows, split.cells)
     cells = without_empty_columns(uncut)
     is_record = split.kind == "record" and len(cells[0]) > 1
-    is_sure = is_record and (split.confidence or 0) >= _SURE and _filled(uncut) == _filled(split.cells)
+    has_all_cells = uncut is split.cells or _filled(uncut) == _filled(split.cells)
+    is_sure = is_record and (split.confidence or 0) >= _SURE and has_all_cells
     is_furniture = candidate.furniture or (split.kind == "menu" and any(row.first_link((0, 9)) for row in rows[:3]))
-    is_settled = is_furniture or is_grid(rows, cells)
-    if not is_settled and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
+    if not is_furniture and (regular := regular_cells(rows, cells, is_record=is_record, is_sure=is_sure)):
         if not is_record or regular != cells:
             split = split._replace(kind="record", confidence=REGULAR_CONFIDENCE)
         cells = regular
     if split.kind == "record":
         cells = with_fields_parted(rows, with_marked_cells(rows, cells))
+    elif is_whole:
+        return split
     return split._replace(cells=without_empty_columns(with_gaps_closed(rows, cells)))
 
 

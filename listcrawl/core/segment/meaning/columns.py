@@ -6,6 +6,10 @@ from collections.abc import Sequence
 from listcrawl.core.model import Cells, Mark, Row, Span
 from listcrawl.core.segment.meaning.uncut import RowCells, trimmed
 
+PRICE_WORDS = re.compile(
+    r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
+)
+"""Beside a struck price these add nothing, since the columns say which price is which."""
 _STRUCK_VALUE = re.compile(r"\D{0,8}\d[\d.,' ]*\D{0,8}")
 
 _Slot = tuple[int, int, str]
@@ -16,16 +20,16 @@ _OWN = 99
 def marked_values(row: Row) -> list[Mark]:
     found: list[Mark] = []
     for mark in row.marks:
-        is_price = mark.kind == "struck" and _STRUCK_VALUE.fullmatch(row.text, mark.start, mark.end)
-        is_part = 0 < mark.end - mark.start < len(row.text) and not (found and mark.start < found[-1].end)
-        if (is_price or mark.kind == "image") and is_part:
-            found.append(mark)
+        if mark.kind == "image" or (mark.kind == "struck" and _STRUCK_VALUE.fullmatch(row.text, mark.start, mark.end)):
+            is_part = 0 < mark.end - mark.start < len(row.text) and not (found and mark.start < found[-1].end)
+            if is_part:
+                found.append(mark)
     return found
 
 
 def with_marked_cells(rows: Sequence[Row], cells: Cells) -> Cells:
     """One that lies in the middle of a cell's text stays there."""
-    marked = [marked_values(row) if row.marks else [] for row in rows]
+    marked = list(map(marked_values, rows))
     if not any(marked):
         return cells
     slotted = list(map(_slots, rows, cells, marked))

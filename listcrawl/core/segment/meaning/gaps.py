@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from listcrawl.core.model import Cells, Row, Span
 from listcrawl.core.segment.auto.spans import BRACKETS, QUOTES, balanced, has_stray_bracket
+from listcrawl.core.segment.meaning.columns import PRICE_WORDS
 from listcrawl.core.segment.prefixes import RECURRING
 from listcrawl.core.values.phrases import find_phrases
 from listcrawl.core.vocabulary.names import introduced_by, names_for
@@ -27,13 +28,13 @@ JOINING_WORDS = frozenset(_WORDS.split())
 # These say what a field is. That is the column's to say only where most of its cells have the same word.
 _NAMING_WORDS = frozenset({"to", "from", "para", "m", "no", "из", "isbn", "now", "was"})
 _SINCE = re.compile(r"since|desde|depuis|seit|from|to|para")
-_PRICE_WORDS = frozenset(
-    {"now", "only", "sale", "rrp", "antes", "agora", "ahora", "statt", "jetzt", "nur", "au lieu de"}
-)
 _ONLY_WORDS = re.compile(r"(?:[^\W\d]|[ .'’/-])+")
+_WORD = re.compile(r"[^ .'’]+")
 _COLON = re.compile(r"\.? ?[:：]")
 _TOUCHING = re.compile(r"\.?[ \"“«„']*")
 _OWN_SIGN = re.compile(r"(?:^|[-–—:,(] ?)(-{1,2})$")
+_SIGNS_BEFORE, _SIGNS_AFTER = frozenset("-\\"), frozenset("-'’\"”")
+_BRACKETED = frozenset({("(", ")"), ("[", "]")})
 _OWED = re.compile(r"\D{0,4}\d[\d.,' ]*\D{0,4}")
 
 
@@ -49,11 +50,22 @@ class _Chunk(NamedTuple):
 
 
 def with_gaps_closed(rows: Sequence[Row], cells: Cells) -> Cells:
-    grid = [list(row) for row in cells]
-    chunks = [chunk for k, row in enumerate(rows) for chunk in _chunks(k, row.text, cells[k])]
-    counts = Counter((chunk.right, chunk.words) for chunk in chunks)
-    worded = Counter(chunk.right for chunk in chunks)
-    filled = [sum(map(bool, column)) for column in zip(*cells, strict=True)] if chunks else []
+    if chunks := _chunks(rows, cells):
+        cells = _with_chunks_taken_in(rows, cells, chunks)
+    columns = [k for k, column in enumerate(zip(*cells, strict=True)) if _may_own_signs(rows, column)]
+    if not columns:
+        return cells
+    grid = list(map(list, cells))
+    for column in columns:
+        _keep_own_signs(rows, grid, column)
+    return tuple(map(tuple, grid))
+
+
+def _with_chunks_taken_in(rows: Sequence[Row], cells: Cells, chunks: list[_Chunk]) -> Cells:
+    grid = list(map(list, cells))
+    counts = Counter([(chunk.right, chunk.words) for chunk in chunks])
+    worded = Counter([chunk.right for chunk in chunks])
+    filled = [len(column) - column.count(None) for column in zip(*cells, strict=True)]
     for chunk in chunks:
         count, text = counts[chunk.right, chunk.words], rows[chunk.row].text
         # `directed by` may be missing from some rows, but `d. 1920` among bare years is another thing than they are.
@@ -62,18 +74,21 @@ def with_gaps_closed(rows: Sequence[Row], cells: Cells) -> Cells:
         recurs = count >= RECURRING * among and (count > 1 or bool(is_role))
         if not _adds_nothing(rows[chunk.row], chunk, cells[chunk.row], recurs=recurs):
             _take_in(text, _less_joining_words(text, chunk), grid[chunk.row])
-    for column in range(len(cells[0])):
-        _keep_own_signs(rows, grid, column)
     return tuple(map(tuple, grid))
 
 
-def _chunks(k: int, text: str, cells: Sequence[Span | None]) -> Iterator[_Chunk]:
-    left, at = None, 0
-    for right, span in (*enumerate(cells), (None, (len(text), len(text)))):
-        if span:
-            for start, end in _found(text[at : span[0]]):
-                yield _Chunk(k, at + start, at + end, left, right, text[at + start : at + end].lower())
-            left, at = right, span[1]
+def _chunks(rows: Sequence[Row], cells: Cells) -> list[_Chunk]:
+    chunks: list[_Chunk] = []
+    for k, (text, _) in enumerate(rows):
+        left, at = None, 0
+        for right, span in enumerate(cells[k]):
+            if span:
+                if span[0] > at and (found := _found(text[at : span[0]])):
+                    chunks += [_Chunk(k, at + a, at + b, left, right, text[at + a : at + b].lower()) for a, b in found]
+                left, at = right, span[1]
+        if at < len(text) and (found := _found(text[at:])):
+            chunks += [_Chunk(k, at + a, at + b, left, None, text[at + a : at + b].lower()) for a, b in found]
+    return chunks
 
 
 @lru_cache(maxsize=1 << 10)
@@ -87,8 +102,10 @@ def _found(gap: str) -> list[Span]:
 
 
 def _adds_nothing(row: Row, chunk: _Chunk, cells: Sequence[Span | None], *, recurs: bool) -> bool:
-    words = re.findall(r"[^ .'’]+", chunk.words)
-    if any(mark.kind == "struck" for mark in row.marks) and chunk.words in _PRICE_WORDS | JOINING_WORDS:
+    words = _WORD.findall(chunk.words)
+    if any(mark.kind == "struck" for mark in row.marks) and (
+        chunk.words in JOINING_WORDS or PRICE_WORDS.fullmatch(chunk.words)
+    ):
         return True
     following = cells[chunk.right] if chunk.right is not None else None
     if not following:
@@ -162,6 +179,20 @@ def _is_abbreviation(words: str) -> bool:
     return "." in last or (len(last) < 3 and last.isalpha())
 
 
+def _may_own_signs(rows: Sequence[Row], column: Sequence[Span | None]) -> bool:
+    """A quick test, which spares most columns `_keep_own_signs`."""
+    around = {
+        (text[span[0] - 1 : span[0]], text[span[1] : span[1] + 1])
+        for (text, _), span in zip(rows, column, strict=True)
+        if span
+    }
+    if any(before in _SIGNS_BEFORE or after in _SIGNS_AFTER for before, after in around):
+        return True
+    if around.isdisjoint(_BRACKETED):
+        return False
+    return not around <= _BRACKETED or any(mark.kind == "code" for row in rows for mark in row.marks)
+
+
 def _keep_own_signs(rows: Sequence[Row], grid: list[list[Span | None]], column: int) -> None:
     """Signs that are separators elsewhere: an affix's hyphen, and brackets that only some of a column's cells have."""
     bracketed, filled = [], 0
@@ -169,9 +200,9 @@ def _keep_own_signs(rows: Sequence[Row], grid: list[list[Span | None]], column: 
         if span := cells[column]:
             filled += 1
             before, after = row.text[span[0] - 1 : span[0]], row.text[span[1] : span[1] + 1]
-            if before + after in ("()", "[]"):
+            if (before, after) in _BRACKETED:
                 bracketed.append((row, cells, span))
-            elif before in ("-", "\\") or after in ("-", "'", "’", '"', "”"):
+            elif before in _SIGNS_BEFORE or after in _SIGNS_AFTER:
                 cells[column] = _with_signs(row.text, span, cells)
     for row, cells, (start, end) in bracketed:
         if _is_own_bracket(row, start, end, is_rare=len(bracketed) < filled) and _is_free(cells, start - 1, end):

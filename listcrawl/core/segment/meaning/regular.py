@@ -4,30 +4,18 @@ The network has seen few lists with formulas, eras or CJK signs, and here there 
 """
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from listcrawl.core.model import Cells, Row, Span
 from listcrawl.core.segment.meaning.columns import marked_values
-from listcrawl.core.segment.meaning.uncut import RowCells, value_spans
+from listcrawl.core.segment.meaning.pieces import CJK, SEPARATOR, Cut, Cutter, titles, touches
+from listcrawl.core.segment.meaning.uncut import RowCells, is_grid, value_spans
 from listcrawl.core.values.phrases import Phrase, find_phrases
 from listcrawl.core.values.times import MONTHS
 
-_CJK = "\u3041-\u30fa\u30fc\u3400-\u9fff"
-_SEPARATOR = re.compile(
-    r" [-–—|·•/→⇒] |(?<=[^\s\d])——?(?=\S)| ?: | ?[：｜／、，；－] ?|،"
-    rf"|\.{{3,}} ?|(?<=[{_CJK}]) (?=[{_CJK}\d])|(?<=[\d年日]) (?=[{_CJK}])"
-    r"|(?<=[\u3400-\u9fff\d])・|・(?=[\u3400-\u9fff\d])"
-)
-_ASIDE = re.compile(r" ?[(（]([^()（）]+)[)）](?=[.。]?$|[ ,]*[-–—|:：、，(（])")
-_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》')
-_SIGN = re.compile(r"[^\w\s\"“”«»「」『』《》()（）.$€£]")
-_DASHES = str.maketrans("–—", "--")
-_TELLING = re.compile(rf"[\d¼-¾⅓-⅞{_CJK}]|\b[IVX]+e? ")
-_PRICE_WORDS = re.compile(
-    r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
-)
+_TELLING = re.compile(rf"[\d¼-¾⅓-⅞{CJK}]|\b[IVX]+e? ")
+_COMMA = re.compile(", ")
 _AFTER_NAME = re.compile(r"[^,;:] ")
 _OF = re.compile(r"((?: \([^()]+\))?) (?:of |de |d['’]|di )?")
 _KITCHEN = frozenset(
@@ -35,19 +23,7 @@ _KITCHEN = frozenset(
 )
 _STRANGE = re.compile(r"[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef¼-¾⅓-⅞⁄]|\d \d/\d")
 _BARE_SPACE = re.compile(r"[^\W\d] [^\W\d]")
-_RANGE = re.compile(
-    r"\d{4} [-–—] (?:\d{4}|present|\w+\.? \d\d?, \d{4}"
-    r"|\d\d? [^\d(]{3,16} \d{4})\b|\d:\d\d(?: ?[apAP][mM])? [-–—] \d\d?:\d\d"
-)
-_LONGEST_ROW, _LONGEST_PIECE = 140, 70
-
-
-class _Cut(NamedTuple):
-    """A row's pieces, each under the number of plain pieces before it and whether it is an aside in brackets."""
-
-    pieces: dict[tuple[int, bool, int], Span]
-    form: tuple[str, ...]
-    """The first sign after each plain piece but the last."""
+_LONGEST_ROW = 140
 
 
 def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure: bool) -> Cells | None:
@@ -55,22 +31,20 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
 
     Where the network is sure, and the rows are of a kind that it knows, it has the last word.
     """
-    if len(rows) < 2 or not all(map(_is_telling, rows)):
+    if len(rows) < 2 or not _is_telling(rows[0]):
         return None
-    is_strange = any(map(_is_strange, rows[:8]))
+    is_strange = _are_strange(rows[:8])
     if is_sure and not is_strange and not all(map(_has_uncut_separator, rows, cells)):
         return None
-    if is_strange and all(_SEPARATOR.search(row.text) or re.search(", |[가-힣] [가-힣]", row.text) for row in rows):
+    if not all(map(_is_telling, rows)) or is_grid(rows, cells):
+        return None
+    if is_strange and all(SEPARATOR.search(row.text) or re.search(", |[가-힣] [가-힣]", row.text) for row in rows):
         cut, cells = cells, tuple(map(_without_bare_cuts, rows, cells))
         is_sure = is_sure and all(new.count(None) == old.count(None) for new, old in zip(cells, cut, strict=True))
     least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
-    attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
-    commas = [[comma.span() for comma in re.finditer(", ", row.text)] for row in rows]
-    # In a script that it hardly knows, commas outrank a network that is unsure or has cut at bare spaces.
-    attempts.insert(0 if is_strange and not is_sure and all(commas) else len(attempts), commas)
-    attempts.append([[] for _ in rows])
-    for more_gaps in attempts:
-        if cuts := _cut_alike(rows, more_gaps):
+    cutter_of = cache(Cutter)
+    for more_gaps in _attempts(rows, cells, commas_first=is_strange and not is_sure):
+        if cuts := _cut_alike(map(cutter_of, rows), more_gaps):
             cuts = _with_values_parted(rows, cuts)
             slots = sorted({slot for cut in cuts for slot in cut.pieces})
             found = tuple(tuple(map(cut.pieces.get, slots)) for cut in cuts)
@@ -80,19 +54,32 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
     return None
 
 
+def _attempts(rows: Sequence[Row], cells: Cells, *, commas_first: bool) -> list[list[list[Span]]]:
+    """The gaps to try beside the rows' own: the network's, the commas, and none.
+
+    In a script that it hardly knows, commas outrank a network that is unsure or has cut at bare spaces.
+    """
+    attempts = [list(map(_between, rows, cells))] if len(cells[0]) > 1 else []
+    commas = [[comma.span() for comma in _COMMA.finditer(row.text)] for row in rows]
+    if any(commas):
+        attempts.insert(0 if commas_first and all(commas) else len(attempts), commas)
+    return [*attempts, [[] for _ in rows]]
+
+
 def _is_telling(row: Row) -> bool:
     return len(row.text) <= _LONGEST_ROW and bool(_TELLING.search(row.text) or _has_special_marks(row))
 
 
-def _is_strange(row: Row) -> bool:
-    """Whether the row has what the network's training had little of."""
-    return bool(_STRANGE.search(row.text)) or any(mark.kind in ("formula", "struck") for mark in row.marks)
+def _are_strange(rows: Sequence[Row]) -> bool:
+    """Whether some row has what the network's training had little of."""
+    kinds = {mark.kind for row in rows for mark in row.marks}
+    return "formula" in kinds or "struck" in kinds or bool(_STRANGE.search("\n".join([row.text for row in rows])))
 
 
 def _has_uncut_separator(row: Row, cells: RowCells) -> bool:
     breaks = [mark.start for mark in row.marks if mark.kind == "break"]
     spans = filter(None, cells)
-    return any(_SEPARATOR.search(row.text, *span) or any(span[0] < at < span[1] for at in breaks) for span in spans)
+    return any(SEPARATOR.search(row.text, *span) or any(span[0] < at < span[1] for at in breaks) for span in spans)
 
 
 def _without_bare_cuts(row: Row, cells: RowCells) -> RowCells:
@@ -109,67 +96,13 @@ def _has_special_marks(row: Row) -> bool:
     return any(mark.kind in ("formula", "image") and mark.end > mark.start for mark in row.marks)
 
 
-def _cut_alike(rows: Sequence[Row], more_gaps: list[list[Span]]) -> list[_Cut] | None:
-    cuts: list[_Cut] = []
-    for row, gaps in zip(rows, more_gaps, strict=True):
-        cut = _cut(row, gaps)
+def _cut_alike(cutters: Iterable[Cutter], more_gaps: list[list[Span]]) -> list[Cut] | None:
+    cuts: list[Cut] = []
+    for cut in map(Cutter.cut, cutters, more_gaps):
         if cut is None or (cuts and cut.form != cuts[0].form):
             return None
         cuts.append(cut)
     return cuts
-
-
-def _cut(row: Row, more_gaps: list[Span]) -> _Cut | None:
-    text, marked = row.text, marked_values(row)
-    values = value_spans(row)
-    kept_whole = [*values, *_titles(row), *(span.span() for span in _RANGE.finditer(text))]
-    asides = [
-        aside
-        for aside in _ASIDE.finditer(text)
-        if not _touches(aside.start(1) - 1, aside.start(1), kept_whole) and _follows_a_field(text, aside)
-    ]
-    kept_whole += [aside.span(1) for aside in asides]
-    gaps = [sign.span() for sign in _SEPARATOR.finditer(text) if not _touches(*_core(sign), kept_whole)]
-    gaps += [gap for gap in more_gaps if not any(low < gap[0] and gap[1] < high for low, high in values)]
-    gaps += [edge for aside in asides for edge in ((aside.start(), aside.start(1)), (aside.end(1), aside.end()))]
-    gaps += [mark[1:3] for mark in (*marked, *(mark for mark in row.marks if mark.kind == "break"))]
-    pieces: dict[tuple[int, bool, int], Span] = {}
-    plain: list[Span] = []
-    for start, end in _complement(text, gaps, kept_whole):
-        if marked and _PRICE_WORDS.fullmatch(text, start, end):
-            continue
-        if end - start > _LONGEST_PIECE:
-            return None
-        if any(aside.start() <= start < aside.end() for aside in asides):
-            pieces[len(plain), False, sum(slot[0] == len(plain) for slot in pieces)] = start, end
-        else:
-            pieces[len(plain), True, 0] = start, end
-            plain.append((start, end))
-    skipped = [*(aside.span() for aside in asides), *(mark[1:3] for mark in marked)]
-    form = (_first_sign(text, left[1], right[0], skipped) for left, right in pairwise(plain))
-    return _Cut(pieces, tuple(form)) if plain else None
-
-
-def _titles(row: Row) -> list[Span]:
-    """What markup or quotes hold together."""
-    marks = (mark for mark in row.marks if mark.kind in ("link", "italic", "code", "image"))
-    spans = [mark[1:3] for mark in marks if mark.end - mark.start < len(row.text) - 1 or mark.kind == "italic"]
-    return spans + [quoted.span() for quoted in _QUOTED.finditer(row.text)]
-
-
-def _follows_a_field(text: str, aside: re.Match[str]) -> bool:
-    """After a separator, brackets are a field of the row and no aside, as in `Rent – ($35.00)`."""
-    return bool(aside.start()) and text[aside.start() - 1] not in "-–—:|"
-
-
-def _core(sign: re.Match[str]) -> Span:
-    """A separator less its spaces, unless it is one."""
-    start = sign.start() + (len(sign[0]) > 1 and sign[0][0] == " ")
-    return start, start + 1
-
-
-def _touches(start: int, end: int, spans: list[Span]) -> bool:
-    return any(low < end and start < high for low, high in spans)
 
 
 def _between(row: Row, cells: RowCells) -> list[Span]:
@@ -177,29 +110,7 @@ def _between(row: Row, cells: RowCells) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _complement(text: str, gaps: list[Span], kept_whole: list[Span]) -> list[Span]:
-    """The pieces between the gaps, less the quotes around them and the signs that end them."""
-    pieces, at = [], 0
-    for start, end in sorted([*gaps, (len(text), len(text))]):
-        piece = text[at:start]
-        low = at + len(piece) - len(piece.lstrip(" ,;:"))
-        high = at + len(piece.rstrip(" ,;:。"))
-        if high == len(text) and text.endswith(".") and not _touches(high - 1, high, kept_whole) and high - low > 4:
-            high -= (text[high - 3] != "." and text[high - 3 : high - 1].islower()) or text[high - 2].isdecimal()
-        if low < high and text[low:high].strip('-–—|()→. "“”«»'):
-            quoted = _QUOTED.fullmatch(text, low, high) is not None
-            inner = text[low + quoted : high - quoted]
-            pieces.append((high - quoted - len(inner.lstrip()), low + quoted + len(inner.rstrip())))
-        at = max(at, end)
-    return pieces
-
-
-def _first_sign(text: str, start: int, end: int, skipped: list[Span]) -> str:
-    signs = (sign[0] for sign in _SIGN.finditer(text, start, end) if not _touches(*sign.span(), skipped))
-    return next(signs, "").translate(_DASHES)
-
-
-def _with_values_parted(rows: Sequence[Row], cuts: list[_Cut]) -> list[_Cut]:
+def _with_values_parted(rows: Sequence[Row], cuts: list[Cut]) -> list[Cut]:
     """Cut where only a space parts a value from a name: `2 cups | flour`, `1994 | Quiet Harbour`, `Tea | $2`."""
     firsts = [cut.pieces[0, True, 0] for cut in cuts]
     is_alone = not cuts[0].form
@@ -218,7 +129,7 @@ def _opening(rows: Sequence[Row], spans: list[Span], *, is_alone: bool) -> list[
     for row, (start, end) in zip(rows, spans, strict=True):
         phrase = next(find_phrases(row.text[start:end]), None)
         gap = _OF.match(row.text, start + phrase.end, end) if phrase and not phrase.start else None
-        if not phrase or not gap or _touches(gap.start(), gap.start() + 1, _titles(row)):
+        if not phrase or not gap or touches(gap.start(), gap.start() + 1, titles(row)):
             return None
         phrases.append(phrase)
         parts.append(((start, gap.end(1)), (gap.end() if phrase.unit else gap.end(1) + 1, end)))
@@ -237,7 +148,7 @@ def _closing(rows: Sequence[Row], spans: list[Span]) -> list[tuple[Span, Span]] 
         at = start + phrase.start if phrase else start
         if not phrase or start + phrase.end != end or at == start or not _AFTER_NAME.match(row.text, max(at - 2, 0)):
             return None
-        if _touches(at - 1, at, _titles(row)) or row.text[start : at - 1].rpartition(" ")[2] in (
+        if touches(at - 1, at, titles(row)) or row.text[start : at - 1].rpartition(" ")[2] in (
             "in",
             "de",
             "of",
@@ -262,7 +173,7 @@ def _is_table(rows: Sequence[Row], cells: Cells, *, is_record: bool) -> bool:
         return len(cells[0]) > 1 or (len(rows) > 2 and _have_unlike_images(rows))
     if len(cells[0]) < 2 or (len(rows) < 3 and not is_record):
         return False
-    if all(re.search(f"[、，：｜／・]|[{_CJK}](?: |——)", row.text) and not _is_sentence(row.text) for row in rows):
+    if all(re.search(f"[、，：｜／・]|[{CJK}](?: |——)", row.text) and not _is_sentence(row.text) for row in rows):
         return True
     return any(_holds_values(rows, column) for column in zip(*cells, strict=True))
 

@@ -13,26 +13,34 @@ RowCells = tuple[Span | None, ...]
 # No value reaches across, or into, these.
 _SAFE_GAPS = frozenset(
     {"", ")", ").", ";", " (", ": ", " – ", " - ", " — ", "), ", ") ", ") – ", ") - ", ") — ", ") (", "): ", "; "}
-    | {'"', '" (', "«", "»", "» (", " — «"}
+    | {'"', '" (', "«", "»", "» (", " — «", ' - "', ' – "', ': "', "[", "]", " [", "] ", ");", "). ", ": (", " : "}
+    | {" | ", " -- ", " --- "}
 )
 _EDGE = " ,;:–—-、，"
 _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]|\b[IVX]+(?:er?)?\b")
 _TWO_VALUES = re.compile(r"[\d–-] \d(?!\d?[/⁄])|\d [A-Z][a-z]")
 _TWO_NUMBERS = re.compile(r"\d \d+(?![\d/⁄])")
 _OF = re.compile(r" (?:of |de |d['’]|di )(?=\w)")
+_HANGUL = re.compile("[가-힣]")
 _GRID_WIDTH = 4
 
 
 def with_values_uncut(rows: Sequence[Row], cells: Cells) -> Cells:
     """In a grid, `12 345` and `10 March 2008` may well be two cells, and are left as they are."""
-    in_grid = is_grid(rows, cells)
-    return tuple(_uncut(row, spans, in_grid=in_grid) for row, spans in zip(rows, cells, strict=True))
+    at_risk = [k for k, row in enumerate(rows) if _may_cut_a_value(row, cells[k])]
+    if not at_risk:
+        return cells
+    in_grid, uncut = is_grid(rows, cells), list(cells)
+    for k in at_risk:
+        uncut[k] = _uncut(rows[k], cells[k], in_grid=in_grid)
+    return cells if tuple(uncut) == cells else tuple(uncut)
 
 
 def is_grid(rows: Sequence[Row], cells: Cells) -> bool:
     """Whether the rows are many cells with only spaces between. Korean words look so to the network."""
-    is_wide = len(cells[0]) >= _GRID_WIDTH or all(_TWO_NUMBERS.search(row.text) for row in rows[:8])
-    if len(cells[0]) < 3 or not is_wide or re.search("[가-힣]", rows[0].text):
+    width = len(cells[0])
+    is_wide = width >= _GRID_WIDTH or (width > 2 and all(_TWO_NUMBERS.search(row.text) for row in rows[:8]))
+    if not is_wide or _HANGUL.search(rows[0].text):
         return False
     pairs = ((row, pair) for row, spans in zip(rows[:8], cells, strict=False) for pair in pairwise(filter(None, spans)))
     are_spaces = [row.text[left[1] : right[0]] == " " for row, (left, right) in pairs]
@@ -40,14 +48,13 @@ def is_grid(rows: Sequence[Row], cells: Cells) -> bool:
 
 
 def _uncut(row: Row, cells: RowCells, *, in_grid: bool) -> RowCells:
-    text = row.text
-    spans = [(mark.start, mark.end) for mark in row.marks if mark.kind == "formula"]
-    if not spans and not _may_cut_a_value(text, cells):
-        return cells
-    mended = list(cells)
-    for span in spans:
-        _gather(text, mended, span)
+    text, mended = row.text, list(cells)
+    for mark in row.marks:
+        if mark.kind == "formula":
+            _gather(text, mended, mark[1:3])
     for start, end in value_spans(row):
+        if any(span and span[0] <= start and end <= span[1] for span in mended):
+            continue
         may_be_two = in_grid and _TWO_VALUES.search(text, start, end)
         if not may_be_two and _is_mostly_value(text, mended, start, end):
             _gather(text, mended, (start, end))
@@ -66,21 +73,31 @@ def value_spans(row: Row) -> list[Span]:
     return [(low + phrase.start, low + phrase.end) for low, part in parts for phrase in find_phrases(part)]
 
 
-def _may_cut_a_value(text: str, cells: RowCells) -> bool:
+def _may_cut_a_value(row: Row, cells: RowCells) -> bool:
     """A quick test, which spares most rows the search for their values."""
+    text, marks = row
+    if marks and "formula" in [mark.kind for mark in marks]:
+        return True
     at = 0
     for span in cells:
         if span:
-            gap = text[at : span[0]]
-            is_safe = gap in _SAFE_GAPS if gap != ", " else not text[span[0]].isdecimal() or text[at - 3 : at].isalpha()
-            is_between_digits = at and text[at - 1].isdecimal() and text[span[0]].isdecimal()
-            if (not is_safe or is_between_digits or (at and not gap)) and _DIGIT.search(
-                text, max(at - 14, 0), span[0] + 14
-            ):
+            start = span[0]
+            if start and not _is_safe(text, at, start) and _DIGIT.search(text, max(at - 14, 0), start + 14):
                 return True
             at = span[1]
-    is_safe = text[at:] in _SAFE_GAPS or (text[at:] == "." and text[-5:-1].isalnum())
-    return not is_safe and bool(_DIGIT.search(text, max(at - 14, 0)))
+    if at == len(text) or text[at:] in _SAFE_GAPS:
+        return False
+    # A full stop may be that of `B.C.`, or of the Korean `2001. 3. 4.`
+    is_full_stop = text[at:] == "." and (text[-5:-1].isalnum() or (text[-2:-1].isdecimal() and "." not in text[-5:-1]))
+    return not is_full_stop and bool(_DIGIT.search(text, max(at - 14, 0)))
+
+
+def _is_safe(text: str, start: int, end: int) -> bool:
+    """Whether no value can reach across, or into, the gap."""
+    gap = text[start:end]
+    if not gap or (text[end].isdecimal() and start and text[start - 1].isdecimal()):
+        return False
+    return gap in _SAFE_GAPS if gap != ", " else not text[end].isdecimal() or text[start - 3 : start].isalpha()
 
 
 def _is_mostly_value(text: str, cells: list[Span | None], start: int, end: int) -> bool:
