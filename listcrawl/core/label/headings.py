@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from listcrawl.core.label.wording import as_label, bare_label
 from listcrawl.core.model import Table
-from listcrawl.core.text.stems import WORD, phrase_key, stem
+from listcrawl.core.text.stems import phrase_key, stem, words_in
 from listcrawl.core.vocabulary.gazetteer import classes_of, look_up, meanings_in
 from listcrawl.core.vocabulary.names import vocabulary
 from listcrawl.core.vocabulary.stop_words import STOP_WORDS
@@ -126,7 +126,7 @@ def _measure(text: str) -> str | None:
 
 @lru_cache(maxsize=5_000)
 def _names_in(text: str) -> tuple[str, ...]:
-    words = WORD.findall(text)
+    words = words_in(text)
     whole = meanings_in(classes_of(" ".join([look_up(word)[0] for word in words]))) if 1 < len(words) <= 3 else ()
     each = [key for word in words[-8:] if len(word) > 3 for key in meanings_in(look_up(word)[1])]
     return tuple(dict.fromkeys((*whole, *each)))
@@ -143,7 +143,7 @@ def _plural_noun(text: str, language: str) -> str | None:
     """The singular of the plural noun that heads a short phrase: `lighthouse` for `Notable lighthouses of Maine`."""
     if language not in _SINGULARS or not _MAY_BE_PLURAL.search(text):
         return None
-    words = [word for word in _first_phrase(WORD.findall(text.lower()), language) if word not in _QUALIFIERS]
+    words = [word for word in _first_phrase(words_in(text.lower()), language) if word not in _QUALIFIERS]
     if not 0 < len(words) <= 3 or not (head := words[-1 if language == "en" else 0]).endswith(("s", "x")):
         return None
     classes = classes_of(stem(head))

@@ -17,7 +17,7 @@ from listcrawl.core.label.learned.features import Features, table_features
 from listcrawl.core.label.learned.network import Model, Prediction
 from listcrawl.core.label.samples import ColumnSample, sample_context, sample_table
 from listcrawl.core.label.wording import bare_label
-from listcrawl.core.lockstep import Share, Work
+from listcrawl.core.lockstep import Share, Work, pause
 from listcrawl.core.model import Extraction, FormQuery, Table
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.vocabulary.language import page_language
@@ -46,21 +46,26 @@ class _Reading(NamedTuple):
 def label_page(extraction: Extraction, labeller: Labeller, model: Model) -> Work[tuple[Table, ...]]:
     """The page's tables, with their columns named. No cell changes."""
     language = page_language(extraction.page, extraction.evidence, extraction.tables)
-    readings = [_read(table, language) for table in extraction.tables if table.columns and table.cells]
+    tables = [table for table in extraction.tables if table.columns and table.cells]
+    surroundings = [read_surroundings(table, language) for table in tables]
+    yield from pause()
+    samples = list(map(sample_table, tables))
+    yield from pause()
+    readings = [_read(*each, language) for each in zip(tables, surroundings, samples, strict=True)]
     contexts = [table_features(one.context, "context", language, one.around) for one in readings if one.context]
     share = Share(model.predict, [*[one.features for one in readings], *contexts])
     yield share
-    headers, named = Headers(extraction.evidence.headed), {}
+    headers, found = Headers(extraction.evidence.headed), []
     for reading, prediction in zip(readings, _whole_predictions(readings, share.results()), strict=True):
-        table, samples, width = reading.table, reading.context + reading.own, len(reading.context)
         columns = _column_evidence(reading, prediction.concepts, headers, extraction.evidence.queries)
-        evidence = TableEvidence(samples, prediction, columns, language, table.page.language, reading.around, width)
-        named[id(table)] = replace(table, columns=labeller(evidence))
+        place = language, extraction.page.language, reading.around, len(reading.context)
+        found.append(TableEvidence(reading.context + reading.own, prediction, columns, *place))
+    yield from pause()
+    named = {id(table): replace(table, columns=labeller(each)) for table, each in zip(tables, found, strict=True)}
     return tuple([named.get(id(table), table) for table in extraction.tables])
 
 
-def _read(table: Table, language: str) -> _Reading:
-    around, own = read_surroundings(table, language), sample_table(table)
+def _read(table: Table, around: Surroundings, own: list[ColumnSample], language: str) -> _Reading:
     features = table_features(own, "card" if table.candidate.form == "cards" else "row", language, around)
     return _Reading(table, around, sample_context(table), own, features)
 

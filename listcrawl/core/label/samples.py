@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 from listcrawl.core.model import Mark, Row, Span, Table
@@ -49,12 +50,13 @@ def context_width(table: Table) -> int:
 def sample_table(table: Table) -> list[ColumnSample]:
     """The samples of the rows' own columns. These look the same whether or not context stands before them."""
     rows, first, samples = table.candidate.rows, context_width(table), []
-    for position in range(first, len(table.columns)):
-        filled = [(row, spans, span) for row, spans in zip(rows, table.cells, strict=True) if (span := spans[position])]
-        values = [row.text[start:end] for row, _, (start, end) in filled]
+    texts = [row.text for row in rows]
+    for position, column in enumerate(list(zip(*table.cells, strict=True))[first:], first):
+        values = [text[span[0] : span[1]] for text, span in zip(texts, column, strict=True) if span]
         count = _FEW if values and _says_enough(values[0]) and _says_enough(values[-1]) else SAMPLE_SIZE
-        cells = [_cell(row, spans, position, span, first) for row, spans, span in spread(filled, count)]
-        samples.append(ColumnSample(values, cells, len(filled) / len(rows)))
+        chosen = spread(list(compress(range(len(rows)), column)), count)
+        cells = [_cell(rows[k], table.cells[k], position, column[k], first) for k in chosen]
+        samples.append(ColumnSample(values, cells, len(values) / len(rows)))
     return _as_defined(samples) if table.candidate.form == "definitions" and samples[1:] else samples
 
 
@@ -86,15 +88,16 @@ def _says_enough(value: str) -> bool:
 
 
 def _cell(row: Row, spans: tuple[Span | None, ...], position: int, span: Span, first: int) -> Cell:
-    (start, end), text = span, row.text
-    previous = next(filter(None, reversed(spans[first:position])), None)
-    if previous or not first:
-        before = text[previous[1] if previous else 0 : start]
-    else:
-        before = text[max((each[1] for each in spans[:first] if each), default=0) : start].lstrip(" :-–—")
-    following = next(filter(None, spans[position + 1 :]), None)
-    marks = row.marks and [mark for mark in row.marks if mark.start < end and mark.end > start]
-    return Cell(text[start:end], before, text[end : following[0] if following else None], marks, start)
+    (start, end), (text, marks) = span, row
+    low, high = 0, len(text)
+    for earlier in spans[:position]:
+        low = earlier[1] if earlier else low
+    for later in spans[:position:-1]:
+        high = later[0] if later else high
+    follows_context = first and not any(spans[first:position])
+    before = text[low:start].lstrip(" :-–—") if follows_context else text[low:start]
+    own_marks = marks and [mark for mark in marks if mark.start < end and mark.end > start]
+    return Cell(text[start:end], before, text[end:high], own_marks, start)
 
 
 def _as_defined(samples: list[ColumnSample]) -> list[ColumnSample]:

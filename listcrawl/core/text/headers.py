@@ -7,8 +7,11 @@ from collections.abc import Iterable
 def unique_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
     """The names, with `_2`, `_3` and so on after any that is reserved or has come before. No other name changes."""
     given = [name or "column" for name in names]
-    taken, tries, unique = {name.casefold() for name in reserved}, Counter[str](), []
-    wanted = taken | {name.casefold() for name in given}
+    taken = set(map(str.casefold, reserved))
+    wanted = taken.union(map(str.casefold, given))
+    if len(wanted) == len(taken) + len(given):
+        return given
+    tries, unique = Counter[str](), []
     for name in given:
         chosen = name
         while chosen.casefold() in (taken if chosen is name else wanted):

@@ -9,6 +9,12 @@ _TOKEN = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ов|ом|ого|ых|[аяыиеоуюь]{1,2})$")
 _PLURALS = (("ies", "y"), ("ie", "y"), ("oes", "ao"), ("ens", "em"), ("uns", "um"), ("ais", "al"))
+_ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
+
+
+def words_in(text: str) -> list[str]:
+    """`WORD.findall`, in a third of the time for ASCII."""
+    return text.encode().translate(_ONLY_LETTERS).decode().split() if text.isascii() else WORD.findall(text)
 
 
 def unaccented(text: str) -> str:

@@ -45,6 +45,7 @@ _PLAIN_DATES = (
     r"(?P<year>[1-9][0-9]{3}) ?[-/.年년] ?(?P<month>[0-9]{1,2}) ?[-/.月월] ?(?P<day>[0-9]{1,2}) ?[日일.]?",
     rf"(?P<year>[1-9][0-9]{{3}})\. {_MONTH} (?P<day>[0-9]{{1,2}})\.?",
 )
+_HAS_YEAR = re.compile(r"\d\d\d")
 _WEEKDAY = re.compile(r" ?[(（][月火水木金土日월화수목금토일][)）]$")
 _NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?)?"
 # Years of the Buddhist, Persian and Hijri calendars, and of the Republic of China, in the languages that use them.
@@ -63,7 +64,9 @@ _UNITS = (
 
 def read_dates(cells: Sequence[str], language: str | None) -> list[date] | None:
     """The cells as whole dates, or None if one is no such date or could be two, like `03/04/2005` in English."""
-    if not cells or len(cells[0]) < len("1/1/2000"):
+    if not cells or len(cells[0]) < len("1/1/2000") or not _HAS_YEAR.search(cells[0]):
+        return None
+    if not (read_date(cells[0], True, language) or re.fullmatch(_NUMERIC_DATE, ascii_digits(cells[0].lower()))):
         return None
     by_day = _read_all(cells, language, day_first=True)
     is_numeric = any(re.fullmatch(_NUMERIC_DATE, ascii_digits(cell)) for cell in (cells if by_day else cells[:50]))

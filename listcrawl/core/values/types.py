@@ -15,6 +15,7 @@ Value = str | int | Decimal | date | timedelta
 
 _LONGEST_VALUE = 60
 _HAS_NUMBER = re.compile(rf"[\d{FRACTIONS}]")
+_PLAIN_INTEGER = re.compile("0|[1-9][0-9]{0,17}")
 _READERS: dict[str, Callable[[Sequence[str], str | None], Sequence[Value] | None]] = {
     "integer": read_integers,
     "decimal": read_decimals,
@@ -45,6 +46,8 @@ def infer_type(cells: Sequence[str], language: str | None, guessed: str | None =
     """
     if not cells or not _HAS_NUMBER.search(cells[0]) or max(map(len, cells)) > _LONGEST_VALUE:
         return "string"
+    if all(map(_PLAIN_INTEGER.fullmatch, cells)):
+        return "integer"
     if kind := number_type(cells, language, guessed):
         return "integer" if kind == "integer" else "decimal"
     if read_dates(cells, language):
@@ -54,6 +57,6 @@ def infer_type(cells: Sequence[str], language: str | None, guessed: str | None =
 
 def unit_of(cells: Sequence[str | None], column_type: str, language: str | None) -> str | None:
     """The currency or unit that all cells of a numeric column share."""
-    first = [cell for cell in cells if cell][:1] if column_type in ("integer", "decimal") else []
-    amounts = read_amounts(first, language)
+    first = next(filter(None, cells), None) if column_type in ("integer", "decimal") else None
+    amounts = read_amounts([first], language) if first else None
     return amounts[0].unit.name if amounts and amounts[0].unit else None

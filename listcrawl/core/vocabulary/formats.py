@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from listcrawl.core.text.stems import WORD, phrase_key
+from listcrawl.core.text.stems import phrase_key, words_in
 from listcrawl.core.values.times import MONTHS
 from listcrawl.core.vocabulary.gazetteer import classes_of
 
@@ -49,7 +49,7 @@ def format_of(cell: str) -> str | None:
         return None
     if match := _FORMAT.fullmatch(cell):
         return (match.lastgroup or "").replace("_", " ")
-    words = [word for word in WORD.findall(cell.lower()) if len(word) > 2]
+    words = [word for word in words_in(cell.lower()) if len(word) > 2]
     return "date" if len(words) == 1 and words[0] in MONTHS else None
 
 
@@ -79,4 +79,4 @@ def _fitting(cell: str) -> list[str]:
     if len(cell) > _LONGEST_FORMAT or cell.count(" ") > 3:
         return []
     classes = classes_of(phrase_key(cell))
-    return [key for key in _CLOSED_SETS if key in classes]
+    return [key for key in _CLOSED_SETS if key in classes] if classes else []

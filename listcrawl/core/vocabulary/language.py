@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from listcrawl.core.model import PageEvidence, PageInfo, Table
-from listcrawl.core.text.stems import WORD
+from listcrawl.core.text.stems import words_in
 from listcrawl.core.values.times import MONTH_SPELLINGS
 from listcrawl.core.vocabulary.names import LANGUAGES, translations, vocabulary
 from listcrawl.core.vocabulary.stop_words import STOP_WORDS
@@ -41,7 +41,6 @@ _LETTERS = {"pt": "[ãõ]", "es": "[ñ¿¡]|ción", "fr": "[œûëî]|\\b[ld]['�
 _CYRILLIC_OF_OTHERS = re.compile("[іїєґўјљњћђџ]|ъ[бвгдзклмнпрстцчшщ]")
 _TRADITIONAL = re.compile("[國學會電為與個這時體開關東發對長動業華書獎機場歷電視樂結連員區]")
 _SIMPLIFIED = re.compile("[国学会电为与个这时体开关东发对长动业华书奖机场历电视乐结连员区]")
-_ASCII_LETTERS = "".join(char if char.isalpha() else " " for char in map(chr, range(128)))
 _SAMPLE_LENGTH, _ROW_LENGTH = 600, 100
 _WHOLE_VOTE = 12
 """A word's vote, which the languages that have the word share."""
@@ -99,8 +98,8 @@ def _voters(text: str) -> list[Collection[str]]:
     """For each telling word or letter of the text, the languages that have it."""
     markers = _markers()
     if text.isascii():
-        return [markers[word] for word in markers.keys() & text.translate(_ASCII_LETTERS).split()]
-    words = set(WORD.findall(text))
+        return [markers[word] for word in markers.keys() & words_in(text)]
+    words = set(words_in(text))
     voters: list[Collection[str]] = [markers[word] for word in markers.keys() & words]
     voters += [[code] for code, letters in _LETTERS.items() if re.search(letters, text)]
     unlike_latin = [word for word in words if word[0] >= "\u0370"]

@@ -30,6 +30,9 @@ def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choi
     The rows' own columns choose first, so that a list has the same names whether or not it is grouped.
     """
     picked = _range(decisions, table)
+    firsts = [decision.choices[0] for decision in decisions]
+    if not picked and len({choice.name.casefold() for choice in firsts if choice.worth >= _LEAST_WORTH}) == len(firsts):
+        return firsts
     taken = {choice.name.casefold() for choice in picked.values()}
     offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
     for choice, k in sorted(offers, key=lambda offer: (offer[1] < table.context_width, -offer[0].worth)):

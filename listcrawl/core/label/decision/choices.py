@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from listcrawl.core.label.decision.gains import CERTAIN, fit_of, gains_of
@@ -35,6 +36,7 @@ _PAGE_WORD_EVIDENCE: tuple[Evidence, ...] = ("heading", "heading", "table_header
 VAGUE_NAMES = frozenset(
     {"name", "title", "item", "type", "value", "field", "description", "note", "details", "link", "site"}
 )
+_worth = attrgetter("worth")
 
 
 class Choice(NamedTuple):
@@ -72,6 +74,7 @@ class _Column:
         self._table, self._position, self._concept, self._mentioned = table, position, concept, mentioned
         self._sample, self._evidence = table.samples[position], table.columns[position]
         self._concepts, self._accepted = table.prediction.concepts[position], table.prediction.accepted[position]
+        self._names = _names_in(table.language)
 
     def decide(self, likeliest: list[int], search: Search | None) -> Decision:
         """Only a column that is left in doubt is searched for."""
@@ -79,12 +82,12 @@ class _Column:
         choices = self._expected(likeliest)
         if evidence.stated or evidence.header:
             choices += (*self._stated(evidence.stated), *self._headed(evidence.header or ""))
-        choices.sort(key=_worthiest_first)
+        choices.sort(key=_worth, reverse=True)
         if evidence.suggested and _is_in_doubt(choices[0]):
             choices[:0] = [each._replace(confidence=0.5) for each in self._stated(evidence.suggested)]
         # Numbers are never searched for: they are found in every table, whatever they count.
         if search and values and values[0][0].isalpha() and _is_in_doubt(choices[0]):
-            choices = sorted([*choices, *self._searched(search)], key=_worthiest_first)
+            choices = sorted([*choices, *self._searched(search)], key=_worth, reverse=True)
         return Decision(self._concept_given(choices[0]), choices)
 
     def _expected(self, likeliest: list[int]) -> list[Choice]:
@@ -96,20 +99,22 @@ class _Column:
         return [self._choice(position, gain, evidence) for position, (gain, evidence) in found.items()]
 
     def _choice(self, position: int, gain: float, evidence: Evidence) -> Choice:
-        table, names, chance = self._table, _names(), self._accepted.item(position)
-        if position >= len(names):
-            return self._page_word(position - len(names), chance)
-        name, worth = names[position], chance + gain
-        spelled = name.spelled(table.language, self._concept)
+        table, chance = self._table, self._accepted.item(position)
+        if position >= len(self._names):
+            return self._page_word(position - len(self._names), chance)
+        (name, spelled, is_english), worth = self._names[position], chance + gain
+        if name.key == "name":
+            spelled = name.spelled(table.language, self._concept)
         if evidence == "model" and is_belied(name.key, table, self._position):
             worth = 0.0
         elif evidence == "model" and name.key in self._mentioned:
             evidence = "heading"
             if name.key in table.around.meanings and name.key != table.around.measure:
                 spelled = table.around.noun or spelled
-        if not gain and table.language in translations() and name.key not in translations()[table.language]:
+        if is_english and not gain:
             worth *= _IN_ENGLISH
-        return Choice(worth, spelled, evidence, _calibrated(1 - (1 - chance) * max(1 - gain, 0.1)), name)
+        confidence = _calibrated(1 - (1 - chance) * max(1 - gain, 0.1) if gain else chance)
+        return Choice(worth, spelled, evidence, confidence, name)
 
     def _page_word(self, position: int, chance: float) -> Choice:
         word = (*self._table.around.words, self._sample.counted)[position]
@@ -129,7 +134,7 @@ class _Column:
         if known and name and known.key not in VAGUE_NAMES:
             yield self._choice(name_positions()[known.key], _FOR_HEADER, "table_header")._replace(name=name)
         elif not known and _PLURAL.fullmatch(header) and self._accepted.item(name_positions()["field"]) < 0.5:
-            word = self._choice(len(_names()) + _PAGE_WORD_EVIDENCE.index("table_header"), 0.0, "table_header")
+            word = self._choice(len(self._names) + _PAGE_WORD_EVIDENCE.index("table_header"), 0.0, "table_header")
             yield word._replace(worth=word.worth + _FOR_NEW_HEADER * bool(word.name))
 
     def _searched(self, search: Search) -> Iterator[Choice]:
@@ -166,12 +171,10 @@ class _Column:
 
 
 @cache
-def _names() -> list[Name]:
-    return list(vocabulary().values())
-
-
-def _worthiest_first(choice: Choice) -> float:
-    return -choice.worth
+def _names_in(language: str) -> list[tuple[Name, str, bool]]:
+    """Each name, its spelling, and whether that is English although the language has other names."""
+    translated = translations().get(language, vocabulary())
+    return [(name, name.spelled(language), name.key not in translated) for name in vocabulary().values()]
 
 
 def _calibrated(chance: float) -> float:

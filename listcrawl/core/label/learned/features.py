@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ from listcrawl.core.label.learned.words import (
 )
 from listcrawl.core.label.samples import Cell, ColumnSample
 from listcrawl.core.models.vectors import word_row
-from listcrawl.core.text.stems import WORD
+from listcrawl.core.text.stems import words_in
 from listcrawl.core.vocabulary.formats import format_of
 from listcrawl.core.vocabulary.gazetteer import classes_of, look_up
 from listcrawl.core.vocabulary.lives import years_between
@@ -36,6 +37,7 @@ _WORDS_READ, _WORDS_OF_PROSE, _PROSE = 4, 3, 9
 _TEXT_READ = 80
 _LINK_NOTE = re.compile(r"_\(([^()]+)\)$")
 _FILE_TYPE = re.compile(r"\.([a-z]{1,4})$")
+_kind, _stem = attrgetter("kind"), attrgetter("stem")
 
 
 class Features(NamedTuple):
@@ -61,15 +63,15 @@ def table_features(
         + heading.features
         + title.features
         + _read_phrase("outer", around.outer).features
-        + text_features("lead", WORD.findall(around.lead_in[-50:])[-5:])
+        + text_features("lead", words_in(around.lead_in[-50:])[-5:])
     )
-    above, cues = heading.rows or title.rows, _cues(around)
+    above, cues, positions = heading.rows or title.rows, _cues(around), name_positions()
     is_ordered = setting in ("row", "card")
     found: list[Features] = []
     kinds_seen: list[str] = []
     for position, sample in enumerate(samples):
         cells = _Cells(setting, title.words)
-        kinds = [cells.add(cell) for cell in sample.cells]
+        kinds = list(map(cells.add, sample.cells))
         kind = max(kinds, key=kinds.count, default="empty")
         own = shared + _column_features(sample, kind)
         if is_ordered:
@@ -78,9 +80,9 @@ def table_features(
             own += _place_features(position, len(samples) - 1 - position, place)
             own += placed_classes(place, heading.classes)
         kinds_seen.append(kind)
-        own_cues = [(name_positions()[key], _IN_CELLS) for key in dict.fromkeys(cells.meanings)]
+        own_cues = [(positions[key], _IN_CELLS) for key in dict.fromkeys(cells.meanings)] if cells.meanings else []
         if sample.counted:
-            own_cues.append((len(name_positions()) + PAGE_WORDS, _OFFERED))
+            own_cues.append((len(positions) + PAGE_WORDS, _OFFERED))
         groups = (cells.words, cells.firsts, cells.lasts, above)
         found.append(Features(b"".join(cells.bags), len(kinds) or 1, own, groups, cues + own_cues, kind, is_ordered))
     return found
@@ -99,13 +101,13 @@ class _Cells:
 
     def add(self, cell: Cell) -> str:
         """Add the cell's features, and return its rough kind."""
-        text, bags = cell.text, self.bags
-        words = WORD.findall(text[:_TEXT_READ])
+        (text, before, after, marks, _), bags = cell, self.bags
+        words = words_in(text[:_TEXT_READ])
         bags += shape_features(text), _size_features(len(text).bit_length(), min(len(words), 7))
         if self._setting == "row":
-            bags += gap_features("before", cell.before[-30:]), gap_features("after", cell.after[:30])
+            bags += gap_features("before", before[-30:]), gap_features("after", after[:30])
         if self._setting in ("row", "card"):
-            bags.append(_mark_features(cell) if cell.marks else _UNMARKED)
+            bags.append(_mark_features(cell) if marks else _UNMARKED)
         if known_format := format_of(text):
             length = years_between(text) if known_format in ("period", "date") else None
             bags.append(bag(f"format={known_format}", f"years={length and min(length // 20, 3)}"))
@@ -118,15 +120,17 @@ class _Cells:
     def _add_words(self, words: list[str]) -> None:
         bags, is_prose = self.bags, len(words) > _PROSE
         read = list(map(read_word, words[: _WORDS_OF_PROSE if is_prose else _WORDS_READ]))
-        first, last = read[0], read_word(words[-1])
+        first, last = read[0], read[-1] if len(read) == len(words) else read_word(words[-1])
         for word in read:
             bags.append(word.anywhere)
             self.words.append(word.row)
         self.firsts.append(first.row)
         self.lasts.append(last.row)
-        bags += first.first, last.last, bag("kinds=" + "".join([word.kind for word in read[:3]]))
-        if len(words) <= 4:
-            bags.append(placed_classes("whole", classes_of(" ".join([word.stem for word in read]))))
+        bags += first.first, last.last, _kind_features(tuple(map(_kind, read[:3])))
+        if len(words) == 1:
+            bags.append(first.alone)
+        elif len(words) <= 4 and (classes := classes_of(" ".join(map(_stem, read)))):
+            bags.append(placed_classes("whole", classes))
         if not is_prose:
             self.meanings += first.meanings + last.meanings
         if words[-1] in self._title_words:
@@ -140,6 +144,11 @@ _UNMARKED, _IN_TITLE = bag("unmarked"), bag("in_title")
 def _table_bag(setting: Setting, language: str, width: int, in_cell: bool, is_numbered: bool) -> Bag:
     known = language if language in (*LANGUAGES, "unknown") else "other"
     return bag(setting, f"language={known}", f"width={width}", f"in_cell={in_cell}", f"numbered={is_numbered}")
+
+
+@cache
+def _kind_features(kinds: tuple[str, ...]) -> Bag:
+    return bag("kinds=" + "".join(kinds))
 
 
 @cache
@@ -181,7 +190,7 @@ def _mark_features(cell: Cell) -> Bag:
 def _link_features(target: str) -> Bag:
     if "/wiki/" in target or "redlink=1" in target:
         note = _LINK_NOTE.search(target) if target[-1] == ")" else None
-        return bag("to=article") + (text_features("to", WORD.findall(unquote(note[1]))[:3]) if note else b"")
+        return bag("to=article") + (text_features("to", words_in(unquote(note[1]))[:3]) if note else b"")
     file_type = _FILE_TYPE.search(target[-5:])
     ending = file_type[1] if file_type else target[-1] == "/"
     return bag(f"to={target[:4]}", f"to_file={ending}", f"to_home={'~' in target}")
@@ -196,7 +205,7 @@ class _Phrase(NamedTuple):
 
 @lru_cache(maxsize=5_000)
 def _read_phrase(where: str, text: str) -> _Phrase:
-    words = WORD.findall(text[:_TEXT_READ])[:5]
+    words = words_in(text[:_TEXT_READ])[:5]
     found = list(map(look_up, words))
     features = text_features(where, words)
     if 1 < len(words) < 4:
@@ -209,5 +218,5 @@ def _read_phrase(where: str, text: str) -> _Phrase:
 
 def _cues(around: Surroundings) -> list[Cue]:
     positions = name_positions()
-    mentioned = [(positions[key], place) for place, keys in enumerate(around.mentions) for key in keys]
+    mentioned = [(positions[key], place) for place, keys in enumerate(around.mentions) if keys for key in keys]
     return mentioned + [(len(positions) + k, _OFFERED) for k, word in enumerate(around.words) if word]

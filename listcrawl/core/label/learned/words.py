@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from listcrawl.core.models.vectors import word_row
-from listcrawl.core.text.stems import WORD
+from listcrawl.core.text.stems import WORD, words_in
 from listcrawl.core.vocabulary.gazetteer import look_up, meanings_in
 
 Bag = bytes
@@ -33,6 +33,8 @@ class Word(NamedTuple):
     """Of the word vectors."""
     meanings: tuple[str, ...]
     stem: str
+    alone: Bag
+    """Those that it adds as a cell's only word."""
 
 
 class _Shapes(dict[int, str]):
@@ -54,46 +56,49 @@ def bag(*features: str) -> Bag:
     return array("I", [crc32(feature.encode("utf-8", "replace")) for feature in features]).tobytes()
 
 
+_UNKNOWN = bag("unknown")
+
+
 @lru_cache(maxsize=50_000)
 def read_word(word: str) -> Word:
     stem, classes = look_up(word)
-    anywhere, first, last, kind, meanings = _class_features(classes, word[0].islower())
+    anywhere, first, last, kind, meanings, alone = _class_features(classes, word[0].islower())
     key, tail = stem.encode(), stem[-3:].encode()
     return Word(
-        _one(crc32(key, _WORD)) + (anywhere or bag("unknown") + _one(crc32(stem[-2:].encode(), _TAIL))),
+        _one(crc32(key, _WORD)) + (anywhere or _UNKNOWN + _one(crc32(stem[-2:].encode(), _TAIL))),
         _two(crc32(key, _FIRST), crc32(tail, _FIRST_TAIL)) + first,
         _one(crc32(tail, _LAST_TAIL)) + last,
         "I" if len(word) == 1 and word.isupper() else kind,
         word_row(word)[0],
         meanings,
         stem,
+        alone,
     )
 
 
 @cache
-def _class_features(classes: tuple[str, ...], is_small: bool) -> tuple[Bag, Bag, Bag, str, tuple[str, ...]]:
+def _class_features(classes: tuple[str, ...], is_small: bool) -> tuple[Bag, Bag, Bag, str, tuple[str, ...], Bag]:
     """A word's classes as features for each place in a cell, one letter for them all, and the names that it means."""
+    alone = placed_classes("whole", classes)
     if is_small:
         classes = tuple(name for name in classes if name not in _OF_NAMES)
     kind = next((name[0] for name in ("given", "common", "surname") if name in classes), "u")
     first, last = (bag(*[f"{end}:{name}" for name in classes]) for end in ("first", "last"))
-    return bag(*classes), first, last, kind if is_small else kind.upper(), meanings_in(classes)
+    return bag(*classes), first, last, kind if is_small else kind.upper(), meanings_in(classes), alone
 
 
 def shape_features(text: str) -> Bag:
     """Of a long text, only the ends are read."""
     ends = text if len(text) <= 24 else text[:20] + text[-4:]
-    return _shape_features(
-        ends.encode().translate(_ASCII_SHAPES).decode() if ends.isascii() else ends.translate(_SHAPES)
-    )
+    letters = ends.encode().translate(_ASCII_SHAPES).decode() if ends.isascii() else ends.translate(_SHAPES)
+    return _shape_features(_RUN.sub("", letters), "AAA" in letters)
 
 
 @lru_cache(maxsize=20_000)
-def _shape_features(letters: str) -> Bag:
-    shape = _RUN.sub("", letters)
+def _shape_features(shape: str, has_acronym: bool) -> Bag:
     coded = shape.encode("utf-8", "replace")
     ends = _three(crc32(coded[:14], _SHAPE), crc32(coded[:4], _OPENS), crc32(coded[-3:], _CLOSES))
-    return ends + _sign_features(frozenset(shape), min(shape.count(" a"), 2), "AAA" in letters)
+    return ends + _sign_features(frozenset(shape), min(shape.count(" a"), 2), has_acronym)
 
 
 @lru_cache(maxsize=5_000)
@@ -106,7 +111,7 @@ def gap_features(side: str, gap: str) -> Bag:
     signs = "".join(WORD.sub("a", gap).translate(_SHAPES).split())
     nearest = signs[-1:] if side == "before" else signs[:1]
     own = bag(f"{side}={signs[:4]}" if gap else f"{side}_edge", f"{side}_sign={nearest}")
-    return own + text_features(side, WORD.findall(gap)[-3:])
+    return own + text_features(side, words_in(gap)[-3:])
 
 
 def text_features(where: str, words: list[str]) -> Bag:
