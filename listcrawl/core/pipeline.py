@@ -115,7 +115,7 @@ def follow_examples(
 def _first_stage(page: Page, options: Options, filtered: bool) -> Extraction:
     """A recipe does the work of all the stages."""
     if not options.recipe:
-        return parse_page(page, options, filtered)
+        return parse_page(page, options, filtered, asides=False)
     from listcrawl.core.recipes.reading import read_page
 
     return read_page(page, options, options.recipe)

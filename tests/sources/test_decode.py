@@ -3,7 +3,9 @@ import random
 import pytest
 
 from listcrawl.core.errors import PageRefusedError
+from listcrawl.core.find import parse_page
 from listcrawl.core.find.decode import decode, decode_text
+from listcrawl.core.model import Mark, Page, Row
 
 ROWS = {
     "pt": ["1994 – Coração de Papel (João Simões)", "1998 – A Última Estação (Inês Brandão)"],
@@ -89,7 +91,10 @@ def test_text_far_into_a_page_is_what_counts():
 
 
 def test_a_stray_byte_does_not_spoil_a_page():
-    assert decode(page("pt", "utf-8").encode() + b"<!-- \xa9 -->").decode().startswith(page("pt", "utf-8"))
+    body = b"<meta charset=utf-8><title>\xc3</title><li id=\xff>S\xc3\xa3o \xa9 <a href=//a.b/\xe2\x82>Lu\xc3</a>"
+    parsed = parse_page(Page(body, "stray", "https://a.b/"))
+    assert parsed.page.title == "\ufffd"
+    assert parsed.lists[0].rows == (Row("São \ufffd Lu\ufffd", (Mark("link", 6, 9, "https://a.b/\ufffd"),)),)
     assert decode(page("pt").encode("cp1252") + b"<p>\x81").decode().startswith(page("pt"))
 
 

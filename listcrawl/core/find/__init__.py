@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 from operator import attrgetter
 
 from listcrawl.core.errors import PageRefusedError
@@ -23,10 +23,11 @@ _ROW_TAG = re.compile(rb"<(?:li|dt|br|p)[\s/>]", re.IGNORECASE)
 _ALL_LISTS = Options(forms="list", keep_all=True)
 
 
-def parse_page(page: Page, options: Options | None = None, filtered: bool = True) -> Extraction:
+def parse_page(page: Page, options: Options | None = None, filtered: bool = True, asides: bool = True) -> Extraction:
     """The page's blocks in the forms that the options name; with no options, all its lists.
 
-    If they are to be `filtered`, what the options reject as furniture is left unread.
+    If they are to be `filtered`, what the options reject as furniture is left unread, and sidebars and their like are
+    rejected here too unless `asides` are wanted.
     """
     options = options or _ALL_LISTS
     try:
@@ -38,17 +39,31 @@ def parse_page(page: Page, options: Options | None = None, filtered: bool = True
         _check_rows(sum(len(one.block.items) for one in found))
     except PageRefusedError as refusal:
         return refused(page, refusal.status, refusal.detail)
-    rejections = list(_rejections([one for one in found if filtered and _is_rejected(one, options)], survey))
-    unread = {rejection.list_index for rejection in rejections}
+    read, unread = _sorted_out(found, survey.layout, options, asides) if filtered else (found, [])
     choice = Choice(survey.layout, options.select, page.truncated)
-    lists = _candidates([one for one in found if one.number not in unread], survey, choice)
+    lists = _candidates(read, survey, choice)
     return Extraction(
         page_info(page, metadata, survey.text_revision),
         "truncated" if page.truncated else "ok",
         lists=tuple(sorted(lists, key=attrgetter("index"))),
-        rejections=tuple(rejections),
+        rejections=tuple(_rejections(unread, survey)),
         evidence=read_evidence(survey.layout, page) if lists else PageEvidence(),
     )
+
+
+def _sorted_out(found: list[Found], layout: Layout, options: Options, asides: bool) -> tuple[list[Found], list[Found]]:
+    """The blocks to read, and those that the filter would reject for their place alone."""
+    rejected = set(filter(options.rejects, ("menu", "citation")))
+    # How cards are joined and what stands inside one depends on the blocks among them, in an aside or not.
+    asides = asides or "menu" not in rejected or any(one.form == "cards" for one in found)
+    sides: tuple[list[Found], list[Found]] = [], []
+    for one in found:
+        place = one.place
+        if place.furniture:
+            sides[place.furniture in rejected].append(one)
+        else:
+            sides[not asides and not place.row_node and layout.is_aside(place.aside_node)].append(one)
+    return sides
 
 
 def _candidates(found: list[Found], survey: Survey, choice: Choice) -> list[CandidateList]:
@@ -60,18 +75,14 @@ def _candidates(found: list[Found], survey: Survey, choice: Choice) -> list[Cand
     return lists
 
 
-def _is_rejected(one: Found, options: Options) -> bool:
-    return one.place.furniture is not None and options.rejects(one.place.furniture)
-
-
-def _rejections(furniture: list[Found], survey: Survey) -> Iterator[Rejection]:
-    for _, blocks in groupby(furniture, lambda one: id(one.place.furniture_node)):
-        section = None
-        for one in blocks:
-            if section is None:
-                headings = survey.outline.at(survey.layout.path(one.place.furniture_node))
-                section = tuple([heading.text for heading in headings])
-            yield Rejection(one.number, one.place.furniture or "menu", section, raw_text(one.block, 1)[:200])
+def _rejections(unread: list[Found], survey: Survey) -> Iterator[Rejection]:
+    around, section = None, tuple[str, ...]()
+    for number, _, block, place, _, _ in unread:
+        start = place.furniture_node if place.furniture else block.items[0]
+        if start is not around:
+            around, section = start, tuple([each.text for each in survey.outline.at(survey.layout.path(start))])
+        texts = [raw_text(block, 1)] if place.furniture else [row.text for row in survey.read(block).rows if row.text]
+        yield Rejection(number, place.furniture or "menu", section, texts[0][:200] if texts else "")
 
 
 def _check_row_tags(body: bytes) -> None:

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode, to_unicode
 
 from listcrawl.core.errors import PageRefusedError
 from listcrawl.core.find.limits import check_size
@@ -19,22 +19,27 @@ _MARKUP = re.compile(rb"<(?:!doctype|html|head|body|title|div|table|ul|ol|li)[\s
 
 
 def decode(body: bytes, content_type: str | None = None) -> bytes:
-    """The page as UTF-8 with no BOM. Raises PageRefusedError for a body that is too large or is not text."""
+    """The page as UTF-8 with no BOM. Raises PageRefusedError for a body that is too large or is not text.
+
+    Stray bytes in a page that says it is UTF-8 stay: the parser replaces them in whatever is read from it.
+    """
     check_size(len(body))
-    encoding, text = _decoded(body, content_type)
-    is_unchanged = encoding == "utf-8" and not body.startswith(codecs.BOM_UTF8) and "\ufffd" not in text
-    return body if is_unchanged else text.encode()
+    if body.startswith((codecs.BOM_UTF8, *UTF16_MARKS)) or trips_w3lib(body):
+        return decode_text(body, content_type).encode()
+    _check_is_text(body)
+    encoding = html_encoding(content_type, body)
+    return body if encoding == "utf-8" else to_unicode(body, encoding).encode()
 
 
 def decode_text(body: bytes, content_type: str | None = None) -> str:
     """The text of any file, of any size. Raises PageRefusedError if it is not text."""
-    return _decoded(body, content_type)[1]
+    _check_is_text(body)
+    return html_to_unicode(content_type, body + b" " if trips_w3lib(body) else body)[1]
 
 
-def _decoded(body: bytes, content_type: str | None) -> tuple[str, str]:
+def _check_is_text(body: bytes) -> None:
     if is_binary(body):
         raise PageRefusedError("not_html", "this is binary data, not HTML")
-    return html_to_unicode(content_type, body + b" " if trips_w3lib(body) else body)
 
 
 def trips_w3lib(body: bytes) -> bool:

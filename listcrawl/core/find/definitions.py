@@ -21,9 +21,10 @@ _Pair = tuple[LexborNode | None, LexborNode]
 def find_definitions(layout: Layout) -> Iterator[Block]:
     """A `dl` inside a list's row is a part of that row, and one with a term alone is a label."""
     for node in layout.tagged("dl"):
-        entries = _entries(node)
+        place = layout.places.of(node)
+        entries = [] if place.row_node or place.depth >= MAX_STEPS else _entries(node)
         terms, descriptions = (sum(len(entry[side]) for entry in entries) for side in (0, 1))
-        if (not descriptions and terms < 3) or layout.places.of(node).row_node or len(layout.path(node)) >= MAX_STEPS:
+        if not descriptions and terms < 3:
             continue
         if terms >= 3 and 2 * descriptions < terms:
             items = [term for each, _ in entries for term in each]

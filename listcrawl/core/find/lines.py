@@ -91,9 +91,9 @@ def _may_hold_lines(holder: LexborNode | None, layout: Layout) -> bool:
     if holder is None or holder.tag in _NO_LINES_IN or (holder.tag == "td" and is_data_cell(holder)):
         return False
     place = layout.places.of(holder)
-    if place.row_node or (place.cell_node and is_data_cell(place.cell_node)) or "infobox" in place.ancestry:
+    if place.row_node or place.depth >= MAX_STEPS or (place.cell_node and is_data_cell(place.cell_node)):
         return False
-    return len(layout.path(holder)) < MAX_STEPS and not is_unseen(holder, holder.tag or "", holder.attributes)
+    return "infobox" not in place.ancestry and not is_unseen(holder, holder.tag or "", holder.attributes)
 
 
 def _line_end(node: LexborNode) -> LexborNode:

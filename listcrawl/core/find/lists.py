@@ -1,6 +1,5 @@
 """The form `list`: `li` elements, and elements that have the role of one."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -14,8 +13,6 @@ from listcrawl.core.find.surroundings import is_control
 from listcrawl.core.model import Row
 from listcrawl.core.text.rows import is_unseen, read_row
 
-# MediaWiki's style sheets have a counter of that name.
-_ROLE = re.compile(rb"listitem(?<!:listitem)")
 _INT32 = range(-(2**31), 2**31)
 _TAG_AND_PARENT = attrgetter("tag_id", "parent.mem_id")
 
@@ -29,7 +26,8 @@ def find_lists(layout: Layout) -> Iterator[Block]:
 
 def find_role_lists(layout: Layout) -> Iterator[Block]:
     """Other elements that say that they are a list's items."""
-    if not _ROLE.search(layout.tree.raw_html):
+    # Searching the bytes is quicker than searching the tree. MediaWiki's style sheets have a counter of that name.
+    if not any(before[-1:] in b"\"'= \t\n" for before in layout.tree.raw_html.split(b"listitem")[:-1]):
         return
     lists: dict[int, tuple[LexborNode, list[LexborNode]]] = {}
     for item in [node for node in layout.tree.css('[role~="listitem" i]') if node.tag != "li"]:

@@ -55,6 +55,8 @@ class Place:
     """The outermost element of the furniture."""
     aside_node: LexborNode | None = None
     """What is called a sidebar, a footer or the like: a weaker sign than `furniture`, as themes misuse the names."""
+    depth: int = 0
+    """How many steps the element is below `body`."""
     naming: _Naming = ("", None, None, None)
     outer: Place | None = None
 
@@ -112,6 +114,7 @@ def _inside(node: LexborNode, outer: Place) -> Place:
         furniture,
         outer.furniture_node if outer.furniture else node,
         aside,
+        outer.depth + 1,
         naming,
         outer,
     )

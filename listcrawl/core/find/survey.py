@@ -48,6 +48,8 @@ class Survey:
     def _text(self, one: Found) -> str:
         if one.place.furniture and one.form != "lines":
             return raw_text(one.block)
+        if self.layout.is_aside(one.place.aside_node):
+            return "\n".join([row.text for row in self.read(one.block).rows if row.text])
         first, last = map(self.layout.path, (one.block.items[0], one.block.items[-1]))
         headings = (*self.layout.headings_at(first), *self.layout.outline.within(first, last))
         before = None if one.place.row_node else self.layout.text_before(one.ends[0])
