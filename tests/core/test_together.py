@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from listcrawl.core.find import parse_page
-from listcrawl.core.lockstep import alone
+from listcrawl.core.lockstep import alone, in_lockstep
 from listcrawl.core.model import CandidateList, Mark, Page, Row
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
@@ -39,6 +39,16 @@ def test_lists_that_are_read_together_do_not_see_each_other():
         assert together.tokens == apart.tokens
         for name in ("tags", "signatures", "kinds"):
             np.testing.assert_allclose(getattr(together, name), getattr(apart, name), atol=1e-3)
+
+
+def test_a_page_is_read_alike_to_the_last_bit_whatever_pages_it_waits_with():
+    def work(rows):
+        yield (yield from read_together(released().network, [CandidateList(0, tuple(rows))]))
+
+    pages = LISTS * 4
+    for rows, (together,) in zip(pages, in_lockstep(dict(enumerate(map(work, pages)))), strict=True):
+        apart = read_list(released().network, CandidateList(0, tuple(rows)))
+        assert all(map(np.array_equal, together[1:], apart[1:]))
 
 
 @pytest.mark.parametrize("between", ["", "<h2>For {}</h2>"])

@@ -13,20 +13,20 @@ _COMBINING = (
 )
 _PICTURES = "∅∞\u2600-\u2793\u2b50\ufe0f\u200d\U0001f000-\U0001faff"
 _TOKEN = re.compile(
-    rf"""(?:https?://|ftp://|www\.)[^\s<>()"]*[\w/]
+    rf"""(?![ ,.()":;])(?:  # Turning these away first spares them all the other tests.
+      (?:https?://|ftp://|www\.)[^\s<>()"]*[\w/]
     | \d+(?:[.,:/–⁄٫٬'’-]\d+)*(?:⁻?[^\W_{_IDEOGRAPHS}]+|[年月日])?
     | [dl](?=['’]\w)
     | [^\W{_IDEOGRAPHS}]+(?:(?:[{_COMBINING}]+|['’@](?=\w))[^\W{_IDEOGRAPHS}]*)*
     | [{_IDEOGRAPHS}]+
     | (?<!\S)(?:[-–—−]|\?+)(?!\S)
     | ^[*+/<>=!&|%^~†‡]{{1,3}}(?=:?\ )
-    | (?<![^\s(])[{_PICTURES}]+(?![^\s),.:])""",
+    | (?<![^\s(])[{_PICTURES}]+(?![^\s),.:]))""",
     re.VERBOSE,
 )
 PLACEHOLDERS = "-–—−?"
 """What a token that is no word starts with."""
 _PROSE_EDGE = 2
-_MAYBE_PROSE = re.compile(f"(?: [^ A-Z0-9][^ ]*+){{{2 * _PROSE_EDGE + 2}}}")
 _MAX_TOKENS, _TAIL_TOKENS = 80, 20
 
 
@@ -45,7 +45,7 @@ def tokenize(row: Row) -> list[Span]:
     for kind, start, end, _ in row.marks:
         if kind == "image" and start < end:
             tokens = [token for token in tokens if not start <= token[0] < end]
-    if len(tokens) > 2 * _PROSE_EDGE + 4 and _MAYBE_PROSE.search(row.text):
+    if len(tokens) > 2 * _PROSE_EDGE + 4:
         tokens = _without_inner_prose(row.text, tokens, edges)
     if len(tokens) > _MAX_TOKENS:
         del tokens[_MAX_TOKENS - _TAIL_TOKENS : -_TAIL_TOKENS]

@@ -98,9 +98,9 @@ class _Grid(NamedTuple):
     edges: Ints
     """The starts above the ends."""
     blank: Floats
-    """Pair × 1: nothing for staying at a point, and never for any other pair."""
+    """Pair × 1: the gain where there is no cell. That is 0 for staying at a point, and `_NEVER` for any other pair."""
     open_from: Floats
-    """Pair × point: never for the pairs that start before the point."""
+    """Pair × point: `_NEVER` for the pairs that start before the point."""
 
 
 @cache
@@ -112,7 +112,7 @@ def _grid(size: int) -> _Grid:
 def _viterbi(gains: Floats, grid: _Grid) -> tuple[Ints, Floats]:
     """From gains by column × pair of points × row, the best pair for each row and column, and each row's total.
 
-    `gains` is overwritten, but for its last column.
+    To each column's gains it adds, in place, the best that the later columns can make of the rest of the row.
     """
     size, rows = grid.open_from.shape[1], gains.shape[2]
     totals = gains.reshape(-1, size, size, rows)

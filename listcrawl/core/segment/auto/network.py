@@ -116,11 +116,11 @@ class Network:
             before[1:], after[:-1] = own[:-1], own[1:]
             for part in parts:
                 before[part.start :: count] = after[part.stop - 1 :: count] = 0
-            state += narrow.dot(_rectified(widen.dot(inputs)))
+            state += narrow @ _rectified(widen @ inputs)
             _normalise(state, normalised)
             if attention:
                 attend, merge = attention
-                state += merge.dot(_attend(attend.dot(with_ones), width, parts, biases))
+                state += merge @ _attend(attend @ with_ones, width, parts, biases)
                 _normalise(state, normalised)
         return with_ones
 

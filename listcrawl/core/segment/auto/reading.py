@@ -1,7 +1,7 @@
 """Runs the network over a list of any length, a window of rows at a time, so that the cost is linear in the rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -48,13 +48,8 @@ def read_together(network: Network, candidates: Sequence[CandidateList]) -> Work
     Features are exact, so the last batch, which on most pages is the only one, is described with other pages'.
     """
     tokens = [list(map(tokenize, candidate.rows)) for candidate in candidates]
-    parts = [
-        [(one.rows[rows], spans[rows]) for rows in _windows(spans)]
-        for one, spans in zip(candidates, tokens, strict=True)
-    ]
-    contexts = iter(
-        [context for one, own in zip(candidates, parts, strict=True) for context in [context_features(one)] * len(own)]
-    )
+    parts = list(map(_parts, candidates, tokens))
+    contexts = chain.from_iterable(map(repeat, map(context_features, candidates), map(len, parts)))
     *batches, last = _batches(chain.from_iterable(parts), _READ_AT_ONCE)
     share = Share(_described, last)
     yield share
@@ -93,8 +88,9 @@ def _lines(tokens: list[list[Span]]) -> tuple[Ints, Ints]:
     return starts[:-1], starts[1:] - 1
 
 
-def _windows(tokens: list[list[Span]]) -> Iterator[slice]:
-    """Runs of rows of about equal length, so that no row is left with too few others to agree with."""
+def _parts(candidate: CandidateList, tokens: list[list[Span]]) -> list[Part]:
+    """The windows' rows. They are of about equal length, so that no row is left with too few others to agree with."""
     rows, size = len(tokens), sum(map(len, tokens)) + len(tokens)
     count = max(-(-rows // WINDOW_ROWS), min(-(-size // WINDOW_TOKENS), rows // 3))
-    return (slice(rows * k // count, rows * (k + 1) // count) for k in range(count))
+    edges = pairwise(rows * k // count for k in range(count + 1))
+    return [(candidate.rows[start:end], tokens[start:end]) for start, end in edges]
