@@ -140,7 +140,7 @@ def _points(reading: ListReading) -> Ints:
     for first, tokens in zip(reading.firsts.tolist(), reading.tokens, strict=True):
         if len(tokens) > _MAX_POINTS:
             inside[first + inside[first : first + len(tokens)].argsort(kind="stable")[_MAX_POINTS:]] = 0
-    return (inside < _PLAUSIBLE).nonzero()[0]
+    return np.flatnonzero(inside < _PLAUSIBLE)
 
 
 def _sums_between(values: Floats, edges: Ints) -> Floats:

@@ -106,7 +106,7 @@ def _fitted(lattice: Lattice, cells: Ints) -> Fit:
     """The template that the decoded cells imply. A column that no row fills is gone."""
     counts = _counts(cells)
     if not all(counts):
-        cells, counts = cells[:, np.nonzero(counts)[0]], list(filter(None, counts))
+        cells, counts = cells[:, cells.any(axis=0)], list(filter(None, counts))
     signatures = lattice.signatures.take(cells, axis=0)
     means = np.add.reduce(signatures) / np.array(counts, np.float32)[:, None]
     shares = [_share(count, len(cells)) for count in counts]

@@ -109,4 +109,5 @@ def _doubts(reading: ListReading, tags: bytearray, count: int) -> list[float]:
     """How unlikely the network finds each of the tags."""
     doubt = 1 - np.exp(reading.tags[np.arange(len(tags)), np.frombuffer(tags, np.uint8)])
     doubt[reading.ends[:count]] = 0
-    return doubt.tolist()
+    doubts: list[float] = doubt.tolist()
+    return doubts
