@@ -89,8 +89,7 @@ def time_beside_parsel(files: list[str], limit: int | None) -> tuple[int, int, d
 
     The two take turns, a job of pages at a time, so that a change in the machine's load falls on both.
     """
-    from listcrawl.collect.child import settle_collector
-    from listcrawl.collect.jobs import page_jobs
+    from listcrawl.collect.jobs import page_jobs, settle_collector
     from listcrawl.collect.tasks import Collecting
     from listcrawl.core.lookups import NO_LOOKUPS
     from listcrawl.core.options import Options

@@ -4,24 +4,26 @@ import csv
 import errno
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby
 
 import click
 
 from listcrawl.cli.examples import example_options, read_examples
 from listcrawl.cli.options import extraction_options
+from listcrawl.collect.jobs import page_jobs, settle_collector
 from listcrawl.core.errors import ListcrawlError
+from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Extraction, Page, Rejection, Table
 from listcrawl.core.options import Options
-from listcrawl.core.pipeline import extract, follow_examples
+from listcrawl.core.pipeline import extract_together, follow_examples
 from listcrawl.core.text.escape import for_spreadsheet, for_terminal
 from listcrawl.core.text.misfits import misfit_note
 from listcrawl.core.text.plurals import counted
 from listcrawl.dataset.records import json_line, table_record
 from listcrawl.search import open_lookups
-from listcrawl.sources import CORRUPT, is_skipped, read_pages
+from listcrawl.sources import CORRUPT, file_size, find_files, is_skipped, is_url_list, read_file
 from listcrawl.sources.given import fetch_page, is_url
 from listcrawl.terminal import data_output, json_for_terminal, print_table, say, warnings_as_lines
 
@@ -75,8 +77,8 @@ def command(
         data_output()
     with warnings_as_lines():
         given = None if examples is None else read_examples(examples, delimiter)
-        pages, lookups, tally = pages_of(inputs), open_lookups(options), _Tally()
-        plain = (extract(page, options, lookups) for page in pages)
+        lots, lookups, tally = _lots_of(inputs, bool(options.search_wiki)), open_lookups(options), _Tally()
+        pages, plain = chain.from_iterable(lots), _extractions(lots, options, lookups)
         for extraction in follow_examples(pages, given, options, lookups) if given else plain:
             with _writing():
                 for number, table in enumerate(extraction.tables, tally.tables):
@@ -89,11 +91,32 @@ def command(
 
 def pages_of(inputs: Sequence[str]) -> Iterator[Page]:
     """Every path is checked before anything is fetched or printed."""
-    groups = [
-        map(fetch_page, list(run)) if urls else read_pages(list(run), skipped=True, fetch=True)
-        for urls, run in groupby(inputs, is_url)
-    ]
-    return (page for group in groups for page in group)
+    return _read(_checked(inputs))
+
+
+def _lots_of(inputs: Sequence[str], is_slow: bool) -> Iterator[list[Page]]:
+    """The same pages, many at a time where they are at hand. None is held back for a fetch, a pipe or slow work."""
+    runs = groupby(_checked(inputs), lambda name: is_slow or is_url(name) or not file_size(name) or is_url_list(name))
+    return chain.from_iterable(
+        ([page] for page in _read(names)) if may_wait else (job.pages for job in page_jobs(_read(names)))
+        for may_wait, names in runs
+    )
+
+
+def _checked(inputs: Sequence[str]) -> list[str]:
+    return [name for urls, run in groupby(inputs, is_url) for name in (run if urls else find_files(list(run)))]
+
+
+def _read(names: Iterable[str]) -> Iterator[Page]:
+    for name in names:
+        yield from [fetch_page(name)] if is_url(name) else read_file(name, skipped=True, fetch=True)
+
+
+def _extractions(lots: Iterable[list[Page]], options: Options, lookups: Lookups) -> Iterator[Extraction]:
+    for number, lot in enumerate(lots):
+        if number == 1:
+            settle_collector()
+        yield from extract_together(lot, options, lookups)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The inside of a worker process. `worker.Worker` starts it, and watches its position."""
 
 import faulthandler
-import gc
 import mmap
 import os
 import pickle
@@ -16,7 +15,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from listcrawl.collect.jobs import Job, Reply, Task, page_jobs
+from listcrawl.collect.jobs import Job, Reply, Task, page_jobs, settle_collector
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.lockstep import in_lockstep
 from listcrawl.core.model import Page, Status
@@ -30,7 +29,6 @@ PATIENCE_SECONDS = 120.0
 _FILE_JOB_SECONDS = 10
 _FILE_JOB_BYTES = 64 * 1024 * 1024
 _HEARTBEAT_SECONDS = 1.0
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Position:
@@ -128,12 +126,6 @@ def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
         raise ListcrawlError(f"a worker could not start: {_describe(error)}") from error
     settle_collector()
     return task, timeout
-
-
-def settle_collector() -> None:
-    """Pages leave next to no cycles, yet at its usual pace the garbage collector takes up to an eighth of the time."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position) -> Reply[Any]:

@@ -1,5 +1,6 @@
 """The units of work that pass between a run and its workers."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from time import monotonic
@@ -15,6 +16,7 @@ _JOB_BYTES = 1024 * 1024
 _JOB_ITEMS = 64
 # Pages that come slowly, as from a network, are not held back for a full job.
 _JOB_SECONDS = 2.0
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Task(Protocol[Result_co]):
@@ -63,15 +65,29 @@ class Reply(Generic[Result]):
 
 
 def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Iterator[Job]:
-    """The pages in jobs that are worth a trip to a worker. `progress` gives the bytes read since it was last asked."""
+    """The pages in jobs that are worth a trip to a worker. `progress` gives the bytes read since it was last asked.
+
+    If reading fails, the pages before the failure still come first.
+    """
     job, began = Job(), monotonic()
-    for page in pages:
-        job.pages.append(page)
-        job.size += len(page.body)
-        if job.is_full or monotonic() - began > _JOB_SECONDS:
-            job.progress = progress()
+    try:
+        for page in pages:
+            job.pages.append(page)
+            job.size += len(page.body)
+            if job.is_full or monotonic() - began > _JOB_SECONDS:
+                job.progress = progress()
+                yield job
+                job, began = Job(), monotonic()
+    except Exception:
+        if job.pages:
             yield job
-            job, began = Job(), monotonic()
+        raise
     if job.pages:
         job.progress = progress()
         yield job
+
+
+def settle_collector() -> None:
+    """Pages leave next to no cycles, yet at its usual pace the garbage collector takes up to an eighth of the time."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -10,7 +10,7 @@ from listcrawl.core.find import parse_page
 from listcrawl.core.group import group_lists
 from listcrawl.core.hashing import digest
 from listcrawl.core.label import label_tables, labelling
-from listcrawl.core.lockstep import AnyShare, Work, alone
+from listcrawl.core.lockstep import AnyShare, Work, alone, in_lockstep
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
 from listcrawl.core.model import Extraction, Page, PageInfo
 from listcrawl.core.options import Options
@@ -42,6 +42,11 @@ def extract(
     *_, last = steps(page, options, lookups, stages, stored)
     assert isinstance(last, Extraction)
     return last
+
+
+def extract_together(pages: Iterable[Page], options: Options, lookups: Lookups = NO_LOOKUPS) -> list[Extraction]:
+    """What `extract` gives for each page, in less time. All the pages are in memory at once."""
+    return list(filter(None, in_lockstep({k: steps(page, options, lookups) for k, page in enumerate(pages)})))
 
 
 def steps(

@@ -14,6 +14,8 @@ from rich.cells import cell_len
 
 from listcrawl import terminal
 from listcrawl.cli.main import cli
+from listcrawl.core.model import Page
+from listcrawl.sources import read_file
 from tests.sources.archives import FILMS, fill, html, response, trec, warc
 
 MENU = b"<nav><ul><li><a href='/'>Home</a><li><a href='/a'>About</a></ul></nav><ul><li>Only one</ul>"
@@ -162,3 +164,27 @@ def test_a_cut_capture_counts_as_read_and_is_pointed_out():
     result = run("-", page=warc(1, response(html()[:-30]), extra="WARC-Truncated: length\r\n"))
     assert "/1 is cut short" in result.stderr
     assert ("Paper Moons" in result.stdout, "Salt Road" in result.stdout) == (True, False)
+
+
+def test_the_tables_before_a_failure_are_printed(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / f"{name}.html").write_bytes(html())
+
+    def read(path, **options):
+        if path.endswith("b.html"):
+            raise OSError("the disk has failed")
+        return read_file(path, **options)
+
+    monkeypatch.setattr("listcrawl.cli.extract.read_file", read)
+    result = CliRunner().invoke(cli, ["extract", str(tmp_path), "--format", "jsonl"])
+    assert isinstance(result.exception, OSError)
+    assert [json.loads(line)["rows"] for line in result.stdout.splitlines()] == [FILMS]
+
+
+def test_a_table_is_printed_before_the_next_page_is_fetched(tmp_path, monkeypatch):
+    (tmp_path / "a.html").write_bytes(html())
+    events = []
+    monkeypatch.setattr("listcrawl.cli.extract.fetch_page", lambda url: events.append("fetch") or Page(html(), url))
+    monkeypatch.setattr("listcrawl.cli.extract.print_table", lambda table: events.append("print"))
+    run(tmp_path, "http://127.0.0.1/a", "http://127.0.0.1/b")
+    assert events == ["print", "fetch", "print", "fetch", "print"]
