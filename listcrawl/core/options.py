@@ -27,6 +27,7 @@ LABELLERS = {
     "c2": "listcrawl.baselines.costa:c2",
     "none": "listcrawl.core.label.labellers:no_names",
 }
+_LONGEST_ROW = 500
 _BOOLEANS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
@@ -44,7 +45,11 @@ class Options:
     index: str | None = _option(None, str, "An index folder, made by `listcrawl index`, to consult.")
     search_wiki: str | None = _option(None, str, "The URL of a MediaWiki to search for column names.")
     min_rows: int = _option(2, int, "Reject lists with fewer rows.")
-    max_row_length: int = _option(500, int, "Reject lists with a longer row, in characters; 0 lifts the limit.")
+    max_row_length: int | None = _option(
+        None,
+        int,
+        f"Reject lists with a longer row; 0 lifts the limit.  [default: {_LONGEST_ROW} characters; 0 with select]",
+    )
     require_separators: bool = _option(True, bool, "Reject lists in which most rows have no separator or markup.")
     keep_citations: bool = _option(False, bool, "Keep footnotes and bibliographies.")
     keep_all: bool = _option(False, bool, "Skip every filter, and keep lists of one column too.")
@@ -61,7 +66,7 @@ class Options:
             if choices and value not in choices:
                 raise UsageError(f"{option.name} must be one of {', '.join(choices)}, not {value!r}")
         for name in ("min_rows", "max_row_length"):
-            if getattr(self, name) < 0:
+            if (getattr(self, name) or 0) < 0:
                 raise UsageError(f"{name} must be 0 or more, not {getattr(self, name)}")
         if not 0 <= self.min_confidence <= 1:
             raise UsageError(f"min_confidence must be between 0 and 1, not {self.min_confidence}")
@@ -72,6 +77,13 @@ class Options:
             _check_pattern(self.match)
         if self.recipe is not None:
             object.__setattr__(self, "recipe", _checked_recipe(self.recipe))
+
+    @property
+    def row_limit(self) -> int:
+        """The `max_row_length` in force. What the user has selected has none but their own."""
+        if self.max_row_length is None:
+            return 0 if self.select else _LONGEST_ROW
+        return self.max_row_length
 
     def reads(self, form: str) -> bool:
         return form in self.forms.split(",")

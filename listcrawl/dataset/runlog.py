@@ -126,7 +126,8 @@ class RunLog:
 
 def options_record(options: Options) -> dict[str, Any]:
     record = {option.name: getattr(options, option.name) for option in fields(options)}
-    return dict(_without_passwords({**record, "recipe": options.recipe and options.recipe.fingerprint}))
+    record |= {"max_row_length": options.row_limit, "recipe": options.recipe and options.recipe.fingerprint}
+    return dict(_without_passwords(record))
 
 
 def close_killed_run(storage: Storage, report: dict[str, Any], batches: list[Batch]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import pytest
 from listcrawl.core.errors import UsageError
 from listcrawl.core.options import Options
 from listcrawl.core.text.escape import for_spreadsheet, for_terminal
+from listcrawl.dataset.runlog import options_record
 
 
 def test_settings_and_arguments_spell_the_same_options():
@@ -33,6 +34,11 @@ def test_settings_and_arguments_spell_the_same_options():
 def test_a_wrong_option_is_named(wrong):
     with pytest.raises(UsageError, match=next(iter(wrong))):
         Options.of(**wrong)
+
+
+def test_a_run_records_the_limit_in_force_as_earlier_releases_did():
+    options = Options(), Options(select="ul"), Options(select="ul", max_row_length=500)
+    assert [options_record(each)["max_row_length"] for each in options] == [500, 0, 500]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1"])

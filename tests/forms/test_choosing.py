@@ -137,6 +137,13 @@ def test_select_takes_single_rows_and_plain_lists():
     assert [table.rows for table in read(html, select="li.a").tables] == [[["Oak"], ["Elm"]]]
 
 
+@pytest.mark.parametrize(("limit", "rejected"), [(None, set()), (0, set()), (500, {"row_too_long"}), (900, set())])
+def test_select_lifts_the_limit_on_rows_unless_the_user_gives_one(limit, rejected):
+    html = f"<ul><li>Tea – {'very ' * 120}good<li>Coffee – bitter</ul>"
+    assert reasons(html, select="ul", max_row_length=limit) == rejected
+    assert reasons(html) == {"row_too_long"}
+
+
 def test_select_makes_cards_of_what_it_names():
     html = "<div class=x><b>Oak</b><i>tall</i></div><p>Trees.</p><div><div class=x><b>Elm</b><i>rare</i></div></div>"
     assert [table.rows for table in read(html, select=".x").tables] == [[["Oak", "tall"], ["Elm", "rare"]]]

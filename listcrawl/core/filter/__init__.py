@@ -64,7 +64,7 @@ def _list_fault(candidate: CandidateList, options: Options, weights: Floats | No
     if len(candidate.rows) < max(1, options.min_rows):
         return "too_few_rows"
     if options.select:
-        return "row_too_long" if _is_limit_given(options) and _has_long_rows(candidate, options) else None
+        return "row_too_long" if _has_long_rows(candidate, options) else None
     return _place_fault(candidate, options) or _rows_fault(candidate, options, weights)
 
 
@@ -100,14 +100,10 @@ def _rows_fault(candidate: CandidateList, options: Options, weights: Floats | No
 
 def _has_long_rows(candidate: CandidateList, options: Options) -> bool:
     """One long row shows that a list is prose. It takes more to cost a table of many blocks all its rows."""
-    if not options.max_row_length or candidate.form == "cards":
+    if not (limit := options.row_limit) or candidate.form == "cards":
         return False
-    long = sum(len(row.text) > options.max_row_length for row in candidate.rows)
+    long = sum(len(row.text) > limit for row in candidate.rows)
     return long > (0 if candidate.form == "list" and not seat_of(candidate).parts else len(candidate.rows) / 5)
-
-
-def _is_limit_given(options: Options) -> bool:
-    return options.max_row_length != Options().max_row_length
 
 
 def _matches(candidate: CandidateList, pattern: str) -> bool:
