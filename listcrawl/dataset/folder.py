@@ -1,6 +1,5 @@
 """A folder on a disk or in an S3 bucket, in which a file appears whole or not at all."""
 
-import errno
 import glob
 import os
 import re
@@ -14,6 +13,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 from pyarrow import fs
 
+from listcrawl.core.disk import sync_folder
 from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.dataset.lease import LEASE_SECONDS, Lease
 from listcrawl.net import s3
@@ -161,7 +161,7 @@ class LocalFolder(Folder):
                 _write_durably(staged, content)
                 _make_durably(target.parent)
                 staged.replace(target)
-                _sync_folder(target.parent)
+                sync_folder(target.parent)
             finally:
                 staged.unlink(missing_ok=True)
 
@@ -169,7 +169,7 @@ class LocalFolder(Folder):
         self._check_lock()
         with self.failures("write"), suppress(FileNotFoundError):
             (self._top / name).unlink()
-            _sync_folder((self._top / name).parent)
+            sync_folder((self._top / name).parent)
 
     def lacks_lock_file(self) -> bool:
         return _LOCK not in self.names(".")
@@ -253,17 +253,4 @@ def _make_durably(folder: Path) -> None:
         folder.mkdir(exist_ok=True)
     except FileExistsError:
         raise ListcrawlError(f"cannot write in {folder}: it is a file, not a folder") from None
-    _sync_folder(folder.parent)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a new name durable. Some file systems, and Windows, cannot sync a folder and have no need to."""
-    with suppress(PermissionError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
-                raise
-        finally:
-            os.close(descriptor)
+    sync_folder(folder.parent)

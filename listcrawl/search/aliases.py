@@ -3,8 +3,8 @@
 import sqlite3
 from typing import NamedTuple, Self
 
-from listcrawl.core.identity import FileMarks, alias_of, article_of, identify
-from listcrawl.core.model import Page
+from listcrawl.core.identity import FileMarks, alias_of, identify_as
+from listcrawl.core.model import Article, Page
 
 # Readers use neither, so an index that lacks them is still of format 1.
 ALIAS_TABLES = """
@@ -23,11 +23,10 @@ class Ids(NamedTuple):
     is_article: bool
 
     @classmethod
-    def of(cls, page: Page) -> Self:
-        article = article_of(page)
+    def of(cls, page: Page, article: Article | None) -> Self:
         alias = alias_of(page, article)
         marks = FileMarks.of(alias)
-        return cls(identify(page)[0], page.former_id, marks.copy if marks else alias, article is not None)
+        return cls(identify_as(page, article)[0], page.former_id, marks.copy if marks else alias, article is not None)
 
     def stored_in(self, index: sqlite3.Connection, fingerprint: str) -> str | None:
         """The id under which the index has the page."""

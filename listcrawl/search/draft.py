@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from listcrawl.core.hashing import digest_bytes
-from listcrawl.core.identity import identify
-from listcrawl.core.model import Page
+from listcrawl.core.identity import identify_as
+from listcrawl.core.model import Article, Page
 from listcrawl.core.text.words import fold, word_pattern
 from listcrawl.search.aliases import ALIAS_TABLES
 from listcrawl.search.columns import TableColumn
@@ -36,8 +36,8 @@ class Version(NamedTuple):
     fetched_at: float | None
 
     @classmethod
-    def of(cls, page: Page) -> Self:
-        page_id, revision = identify(page)
+    def of(cls, page: Page, article: Article | None) -> Self:
+        page_id, revision = identify_as(page, article)
         number = int(revision) if revision and revision.isdecimal() and len(revision) < 19 else None
         fetched_at = page.fetched_at.timestamp() if page.fetched_at else None
         if page.truncated:

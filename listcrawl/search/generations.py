@@ -4,12 +4,12 @@ An index is one SQLite file that never changes. Adding pages makes a draft from 
 the next number. So readers never wait for a writer, need no right to write, and never see half of an addition.
 """
 
-import os
 import re
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from listcrawl.core.disk import sync_folder
 from listcrawl.core.errors import ListcrawlError
 
 FORMAT_VERSION = 1
@@ -57,12 +57,7 @@ def publish(folder: Path) -> None:
     """Make the closed draft the newest generation."""
     number = max(map(_number, generations(folder)), default=0) + 1
     (folder / DRAFT).replace(folder / f"index-{number}.sqlite")
-    with suppress(OSError):  # Windows cannot sync a folder.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    sync_folder(folder)
 
 
 def remove_unused(folder: Path) -> None:

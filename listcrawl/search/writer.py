@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from listcrawl.core.errors import ListcrawlError, PageRefusedError
+from listcrawl.core.identity import article_of
 from listcrawl.core.model import Page
 from listcrawl.search.aliases import Ids
 from listcrawl.search.contents import read_contents
@@ -41,8 +42,11 @@ def add_pages(folder: Path, pages: Iterable[Page], on_refusal: OnRefusal | None 
                 tally = _Addition(folder, open_files, on_refusal).run(pages)
         except (sqlite3.Error, zlib.error) as error:
             raise ListcrawlError(f"cannot write the index {folder}: {error}") from None
-        if (folder / DRAFT).exists():
-            publish(folder)
+        try:
+            if (folder / DRAFT).exists():
+                publish(folder)
+        except OSError as error:
+            raise ListcrawlError(f"cannot write the index {folder}: {error.strerror}") from None
         remove_unused(folder)
     return tally
 
@@ -70,7 +74,8 @@ class _Addition:
         return self._tally
 
     def _add(self, page: Page) -> None:
-        version, ids = Version.of(page), Ids.of(page)
+        article = article_of(page)
+        version, ids = Version.of(page, article), Ids.of(page, article)
         index = self._draft.connection if self._draft else self._published
         stored = ids.stored_in(index, version.fingerprint) if index and page.status == "ok" else None
         if stored and ids.own == ids.alias:

@@ -1,3 +1,5 @@
+import errno
+import os
 import pickle
 import signal
 import socket
@@ -42,6 +44,19 @@ def test_a_run_with_nothing_new_writes_nothing(folder):
     add_pages(folder, numbered(2))
     assert add_pages(folder, numbered(2)) == Tally(known=2)
     assert names(folder) == ["index-1.sqlite"]
+
+
+def test_a_folder_that_fails_to_sync_is_an_error_unless_it_never_could(folder, monkeypatch):
+    def fail(descriptor):
+        raise OSError(cause, os.strerror(cause))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    cause = errno.EINVAL
+    assert add_pages(folder, numbered(1)) == Tally(added=1)
+    cause = errno.EIO
+    with pytest.raises(ListcrawlError, match=f"cannot write the index .*: {os.strerror(cause)}"):
+        add_pages(folder, numbered(2))
+    assert names(folder) == ["index-1.sqlite", "index-2.sqlite"]
 
 
 def test_a_changed_page_replaces_all_of_its_earlier_state(index_of):

@@ -10,7 +10,7 @@ from listcrawl.core.find.decode import decode
 from listcrawl.core.find.limits import check_limits
 from listcrawl.core.find.metadata import Metadata
 from listcrawl.core.hashing import digest
-from listcrawl.core.identity import alias_of, article_of, identify, identify_as
+from listcrawl.core.identity import alias_of, article_of, identify_as
 from listcrawl.core.model import Extraction, Page, PageInfo, Status
 
 
@@ -44,7 +44,8 @@ def page_info(page: Page, metadata: Metadata, text_revision: Callable[[], str]) 
 
 def refused(page: Page, status: Status, detail: str | None) -> Extraction:
     """The record of a page that could not be read."""
-    page_id, revision = identify(page)
+    article = article_of(page)
+    page_id, revision = identify_as(page, article)
     info = PageInfo(page_id, revision or digest(status), page.source, page.url, page.doc_id, fetched_at=page.fetched_at)
-    info = replace(info, alias=alias_of(page, article_of(page)), former_id=page.former_id)
+    info = replace(info, alias=alias_of(page, article), former_id=page.former_id)
     return Extraction(info, status, detail)
