@@ -31,9 +31,9 @@ from listcrawl.core.recipes.sheet import Sheet
 from listcrawl.core.recipes.teaching import Lesson
 from listcrawl.core.segment.auto.network import Network
 from listcrawl.sources import read_file
+from training.labels import Label, read_labels
 from training.paths import SHARED, fold_file
 
-Label = dict[str, Any]
 _ROUNDS = 3
 
 
@@ -150,10 +150,8 @@ def _seconds(path: Path, **arguments: Any) -> float:
     return min(times)
 
 
-def _labels(folder: str, folds: list[int]) -> Iterator[Label]:
-    for path in sorted((SHARED / folder).glob("*.jsonl")):
-        labels = map(json.loads, path.read_text("utf-8").removesuffix("\n").split("\n"))
-        yield from (label for label in labels if label["fold"] in folds)
+def _labels(folder: str, folds: list[int]) -> list[Label]:
+    return [label for label in read_labels(sorted((SHARED / folder).glob("*.jsonl"))) if label["fold"] in folds]
 
 
 def _cells(label: Label) -> list[list[str | None]]:

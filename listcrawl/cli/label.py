@@ -9,6 +9,7 @@ import click
 
 from listcrawl.cli.options import extraction_options
 from listcrawl.core.errors import PageRefusedError, UsageError
+from listcrawl.core.excerpts import excerpt
 from listcrawl.core.find import parse_html
 from listcrawl.core.find.metadata import read_metadata
 from listcrawl.core.label.headerless.columns import SourcePage, label_data
@@ -98,7 +99,7 @@ def _seems_serial_dates(cells: list[str | None]) -> bool:
 
 def _described(number: int, column: Column, cells: list[str | None]) -> list[object]:
     example = next(filter(None, cells), "")
-    shown = example if len(example) <= 40 else f"{example[:39]}…"
+    shown = excerpt(example, 39, "…")
     return [number, column.name, column.concept, column.type, column.evidence, f"{column.confidence:.2f}", shown]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from listcrawl.core.excerpts import excerpt
 from listcrawl.core.hashing import digest
 from listcrawl.core.seats import Seat
 from listcrawl.core.values.grids import as_html, as_line, checked_row, traced
@@ -44,7 +45,9 @@ MarkKind = Literal["link", "italic", "bold", "small", "code", "formula", "struck
 
 Span = tuple[int, int]
 """Where a cell starts and ends in its row's text, in characters."""
-Cells = tuple[tuple[Span | None, ...], ...]
+Spans = tuple[Span | None, ...]
+"""One row's cells."""
+Cells = tuple[Spans, ...]
 """For each row, one span a column, left to right; None where the row has no such field."""
 
 MAX_PAGE_BYTES = 32 * 1024 * 1024
@@ -205,7 +208,7 @@ class Rejection:
     first_line: str
 
     def __str__(self) -> str:
-        line = self.first_line if len(self.first_line) <= 70 else f"{self.first_line[:70]}..."
+        line = excerpt(self.first_line, 70)
         section = f"[{' > '.join(self.section)}] " if self.section else ""
         return f"list {self.list_index:<4}{self.reason:<15}{section}{line}"
 

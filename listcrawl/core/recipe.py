@@ -12,12 +12,13 @@ from typing import Any, NamedTuple, get_args
 
 from listcrawl.core.errors import UsageError
 from listcrawl.core.hashing import digest
-from listcrawl.core.model import FORMS, Column, Form, Mark, MarkKind, Row, Span
+from listcrawl.core.model import FORMS, Column, Form, Mark, MarkKind, Row, Span, Spans
 from listcrawl.core.values.types import ColumnType
 
 VERSION = 1
 MAX_BYTES = 1024 * 1024
-_MOST_EXAMPLES, _MOST_COLUMNS, _MOST_PARTS = 100, 50, 100
+MOST_EXAMPLES, MOST_COLUMNS = 100, 50
+_MOST_PARTS = 100
 _SHORT_LIST = re.compile(r"\[\n\s+([^\[\]{}]{1,400}?)\n\s*\]")
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 _REQUIRED: Any = object()
@@ -28,7 +29,7 @@ class Part(NamedTuple):
 
     place: str
     row: Row
-    cells: tuple[Span | None, ...] = ()
+    cells: Spans = ()
     """In an example, what each column takes of it."""
     joiner: str | None = None
     """In an example, what stands between the values, if it is several of one place."""
@@ -144,12 +145,12 @@ def _recipe(record: Any) -> Recipe:
     if (version := _get(record, "version", int)) != VERSION:
         raise ValueError(f"its version is {version}, and this release of listcrawl reads version {VERSION}")
     _only(record, "version", "columns", "rows", "where", "examples")
-    columns = tuple(map(_column, _items(record, "columns", dict, _MOST_COLUMNS)))
+    columns = tuple(map(_column, _items(record, "columns", dict, MOST_COLUMNS)))
     if len({column.name.casefold() for column in columns}) < len(columns):
         raise ValueError("two columns have one name")
     examples = tuple(
         tuple(_part(part, len(columns)) for part in _items({"an example": parts}, "an example", dict, _MOST_PARTS))
-        for parts in _items(record, "examples", list, _MOST_EXAMPLES)
+        for parts in _items(record, "examples", list, MOST_EXAMPLES)
     )
     if not all(any(span for part in parts for span in part.cells) for parts in examples):
         raise ValueError("an example has no cells")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
 
+from listcrawl.core.excerpts import excerpt
 from listcrawl.net.retries import Fault
 
 PASSING_STATUSES = frozenset({408, 500, 502, 503, 504, 520, 521, 522, 523, 524})
@@ -62,5 +63,4 @@ def _api_error(body: bytes) -> str:
 
 def _prose(body: bytes) -> str:
     text = " ".join(html.unescape(_NOT_PROSE.sub(" ", body[:_EXPLANATION_BYTES].decode("utf-8", "replace"))).split())
-    text = "".join(filter(str.isprintable, text))
-    return text if len(text) <= _EXPLANATION_LENGTH else f"{text[:_EXPLANATION_LENGTH]}..."
+    return excerpt("".join(filter(str.isprintable, text)), _EXPLANATION_LENGTH)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from listcrawl.core.excerpts import excerpt
 from listcrawl.dataset.reader import Dataset
 from listcrawl.dataset.records import Record
 from listcrawl.net.addresses import host_of
@@ -111,4 +112,4 @@ def _live(url: str | None) -> str | None:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= MAX_TEXT_LENGTH else f"{text[:MAX_TEXT_LENGTH]}…"
+    return excerpt(text, MAX_TEXT_LENGTH, "…")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from listcrawl.core.text.rows import Attributes
+from listcrawl.core.text.roles import Attributes
 from listcrawl.core.text.words import fold
 
 _WIDEST_SPAN = 100

@@ -8,7 +8,8 @@ from listcrawl.core.find import parse_html
 from listcrawl.core.find.metadata import read_metadata
 from listcrawl.core.find.places import Places
 from listcrawl.core.model import Page
-from listcrawl.core.text.rows import BLOCK_TAGS, Attributes, is_unseen
+from listcrawl.core.text.roles import Attributes
+from listcrawl.core.text.rows import BLOCK_TAGS, is_unseen
 from listcrawl.core.text.words import normalise
 from listcrawl.search.columns import TableColumn, TableReader
 from listcrawl.search.schema import LONGEST_CELL

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from listcrawl.core.examples.template import Inputs, Template
-from listcrawl.core.examples.tokens import Grain, Spans, Tokens
+from listcrawl.core.examples.tokens import Grain, Tokens
 from listcrawl.core.examples.traits import describe
-from listcrawl.core.model import Span
+from listcrawl.core.model import Span, Spans
 
 LONGEST_ROW = 40
 _ROWS, _FOREIGN_ROWS = 6, 2

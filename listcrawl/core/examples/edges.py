@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from listcrawl.core.examples.tokens import Spans
-from listcrawl.core.model import Span
+from listcrawl.core.model import Span, Spans
 from listcrawl.core.segment.auto.spans import has_stray_bracket
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from listcrawl.core.examples.edges import Edges
 from listcrawl.core.examples.scorer import Weights, best_cuts, released, scores
 from listcrawl.core.examples.template import Template, slot_ranges
-from listcrawl.core.examples.tokens import Grain, Spans, Tokens, tokens_of
+from listcrawl.core.examples.tokens import Grain, Tokens, tokens_of
 from listcrawl.core.examples.traits import describe
 from listcrawl.core.examples.values import Values
-from listcrawl.core.model import CandidateList, Row, Span
+from listcrawl.core.model import CandidateList, Row, Span, Spans
 from listcrawl.core.segment import auto
 from listcrawl.core.segment.auto.network import Network
 from listcrawl.core.segment.auto.reading import read_list

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from listcrawl.core.errors import UsageError
 from listcrawl.core.examples.locating import Typed
-
-MOST_EXAMPLES, MOST_COLUMNS = 100, 50
+from listcrawl.core.excerpts import excerpt
+from listcrawl.core.recipe import MOST_COLUMNS, MOST_EXAMPLES
 
 
 class Examples(NamedTuple):
@@ -55,10 +55,6 @@ def checked_names(columns: Any) -> list[str]:
     if twice := [name for name, count in Counter(name.casefold() for name in names).items() if count > 1]:
         raise UsageError(f"two columns are named {twice[0]!r}")
     return names
-
-
-def excerpt(text: str, length: int = 120) -> str:
-    return text if len(text) <= length else f"{text[:length]}..."
 
 
 def _listed(value: Any, rule: str) -> list[Any]:

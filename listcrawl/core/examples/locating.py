@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from listcrawl.core.model import Row, Span
+from listcrawl.core.model import Row, Span, Spans
 
 Typed = tuple[str | None, ...]
 """An example as the user gives it."""
@@ -50,7 +50,7 @@ def is_spelled(cell: str, text: str) -> bool:
     return cell.translate(_CLOSE) == text.translate(_CLOSE)
 
 
-def locate(cells: Typed, row: Row, in_order: bool = True) -> tuple[Span | None, ...] | None:
+def locate(cells: Typed, row: Row, in_order: bool = True) -> Spans | None:
     """Where the cells are in the row; None if they are not all there, each as whole words."""
     edges = {edge for mark in row.marks for edge in mark[1:3]}
     places = [list(_places(cell, row.text, edges)) for cell in cells if cell]

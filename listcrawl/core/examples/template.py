@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from listcrawl.core.examples.tokens import Spans, Tokens
+from listcrawl.core.examples.tokens import Tokens
 from listcrawl.core.examples.traits import LEFT, RIGHT, SHAPE, SYMBOL, Described, describe
-from listcrawl.core.model import Span
+from listcrawl.core.model import Span, Spans
 from listcrawl.core.models.vectors import Floats
 
 _FIRST, _INNER, _LAST = range(3)

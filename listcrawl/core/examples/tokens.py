@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from listcrawl.core.model import Row, Span
+from listcrawl.core.model import Row, Span, Spans
 from listcrawl.core.models.vectors import Floats
 from listcrawl.core.segment.auto.reading import ListReading
 from listcrawl.core.segment.auto.spans import DASHES
 
-Spans = tuple[Span | None, ...]
 _Joint = tuple[bool, str, bool]
 """What stands between two parts of a token, and whether each part is a number."""
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from listcrawl.core.examples.tokens import Spans
-from listcrawl.core.model import Row, Span
+from listcrawl.core.model import Row, Span, Spans
 from listcrawl.core.segment.meaning.uncut import trimmed, value_spans
 
 

@@ -6,11 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listcrawl.core.group.labels import is_time
-from listcrawl.core.model import CandidateList, Mark, Row, Span
+from listcrawl.core.model import CandidateList, Mark, Row, Spans
 from listcrawl.core.seats import Heading
 from listcrawl.core.text.pieces import concatenated, label_span, moved, row_from
-
-Spans = tuple[Span | None, ...]
 
 _AFTER_CONTEXT = re.compile(r"[)\]]?(?:\s*[:：]\s*|[.,;]?(?:\s*[-–—|•·])?\s+|[-–—](?=[^\W\d]))")
 _SEPARATOR = re.compile(r" ?: |：| ?[-–—|•·] |[–—](?=[^\W\d])|[,.]? ")

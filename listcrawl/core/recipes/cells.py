@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from listcrawl.core.examples.following import SURE, Cut, Follower
 from listcrawl.core.find.cards.cuts import cut, joined
-from listcrawl.core.model import CandidateList, Row, Span
+from listcrawl.core.model import CandidateList, Row, Span, Spans
 from listcrawl.core.recipe import Part
 from listcrawl.core.recipes.blocks import OWN, Parts, is_context, own_text
 from listcrawl.core.recipes.fields import Aligner, are_akin, is_title
@@ -28,7 +28,7 @@ class Read(NamedTuple):
     """A row of the table."""
 
     row: Row
-    cells: tuple[Span | None, ...]
+    cells: Spans
     odds: float
     leftover: str | None = None
     """Text that looks like a field, and that no column takes."""
@@ -171,7 +171,7 @@ def _leftover(cuts: list[Cut | None]) -> str | None:
     return "; ".join(one.leftover for one in cuts if one and one.leftover) or None
 
 
-def _lined(cells: list[Row]) -> tuple[Row, tuple[Span | None, ...]]:
+def _lined(cells: list[Row]) -> tuple[Row, Spans]:
     """The line of a card, or of a row whose cells are wanted in another order: the cells, with a space between."""
     return joined([cell for cell in cells if cell.text], " "), as_line([cell.text for cell in cells])[1]
 

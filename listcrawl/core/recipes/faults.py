@@ -9,8 +9,9 @@ from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.examples.given import Examples, excerpt
+from listcrawl.core.examples.given import Examples
 from listcrawl.core.examples.locating import letters, locate
+from listcrawl.core.excerpts import excerpt
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import Row
 from listcrawl.core.recipes.blocks import OWN, Parts, is_context, own_text

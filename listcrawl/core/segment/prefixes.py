@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from listcrawl.core.model import Row, Span, Table
+from listcrawl.core.model import Row, Span, Spans, Table
 from listcrawl.core.vocabulary.lives import marker_of
 from listcrawl.core.vocabulary.names import introduced_by, names_for
 
@@ -21,7 +21,6 @@ _SHORT_DATE = re.compile(r".{0,30}\d{3}.{0,30}")
 _AFTER_PREFIX = re.compile(r"s?(?:\s*[:：]\s*|\s+)(?=\S)")
 
 Cell = tuple[Row, Span]
-Spans = tuple[Span | None, ...]
 """One column's cells, a row each."""
 
 

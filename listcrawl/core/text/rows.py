@@ -12,7 +12,7 @@ from listcrawl.core.model import Mark, MarkKind, Row
 from listcrawl.core.text.formulas import tex_of
 from listcrawl.core.text.images import image_value, with_images
 from listcrawl.core.text.raised import shifted
-from listcrawl.core.text.roles import TAG_SIGNS, Role, role_of
+from listcrawl.core.text.roles import TAG_SIGNS, Attributes, Role, role_of
 from listcrawl.core.text.touching import are_two_values
 
 LIST_TAGS = frozenset({"ul", "ol", "dir", "menu"})
@@ -50,8 +50,6 @@ _ABSOLUTE = re.compile(r"(?!(?:javascript|vbscript|data|file):)[a-z][a-z0-9+.-]+
 # Twice as quick as calling the class.
 _new_tuple = tuple.__new__
 _START = itemgetter(1)
-
-Attributes = dict[str, str | None]
 
 
 def read_row(node: LexborNode, base_url: str | None = None) -> Row:

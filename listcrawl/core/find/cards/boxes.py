@@ -11,8 +11,8 @@ from zlib import crc32
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.text.images import image_value
-from listcrawl.core.text.roles import role_of
-from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS, Attributes
+from listcrawl.core.text.roles import Attributes, role_of
+from listcrawl.core.text.rows import BLOCK_TAGS, HEADING_TAGS, LIST_TAGS
 
 TEXT, BREAK, RUN = "-text", "br", "-run"
 PROSE = 40

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from listcrawl.core.model import Cells, Mark, Row, Span
-from listcrawl.core.segment.meaning.uncut import RowCells, trimmed
+from listcrawl.core.model import Cells, Mark, Row, Span, Spans
+from listcrawl.core.segment.meaning.uncut import trimmed
 
 PRICE_WORDS = re.compile(
     r"(?:was|now|only|sale|from|rrp|de|por|antes|agora|ahora|statt|jetzt|nur|au lieu de|было|стало)\W*", re.IGNORECASE
@@ -54,7 +54,7 @@ def without_empty_columns(cells: Cells) -> Cells:
     return tuple(zip(*kept, strict=True)) if 0 < len(kept) < len(cells[0]) else cells
 
 
-def _slots(row: Row, cells: RowCells, marks: list[Mark]) -> dict[_Slot, Span]:
+def _slots(row: Row, cells: Spans, marks: list[Mark]) -> dict[_Slot, Span]:
     own = {k: span for k, span in enumerate(cells) if span}
     apart = [mark for mark in marks if _carve(row.text, own, mark)]
     slots = {(k, _OWN, ""): span for k, span in own.items()}

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from listcrawl.core.model import Cells, Row, Span
+from listcrawl.core.model import Cells, Row, Span, Spans
 from listcrawl.core.segment.meaning.columns import marked_values
 from listcrawl.core.segment.meaning.pieces import CJK, SEPARATOR, Cut, Cutter, titles, touches
-from listcrawl.core.segment.meaning.uncut import RowCells, is_grid, value_spans
+from listcrawl.core.segment.meaning.uncut import is_grid, value_spans
 from listcrawl.core.values.phrases import Phrase, find_phrases
 from listcrawl.core.values.times import MONTHS
 
@@ -76,13 +76,13 @@ def _are_strange(rows: Sequence[Row]) -> bool:
     return "formula" in kinds or "struck" in kinds or bool(_STRANGE.search("\n".join([row.text for row in rows])))
 
 
-def _has_uncut_separator(row: Row, cells: RowCells) -> bool:
+def _has_uncut_separator(row: Row, cells: Spans) -> bool:
     breaks = [mark.start for mark in row.marks if mark.kind == "break"]
     spans = filter(None, cells)
     return any(SEPARATOR.search(row.text, *span) or any(span[0] < at < span[1] for at in breaks) for span in spans)
 
 
-def _without_bare_cuts(row: Row, cells: RowCells) -> RowCells:
+def _without_bare_cuts(row: Row, cells: Spans) -> Spans:
     """Join the cells that only a space between two words parts."""
     joined: list[Span] = []
     edges = {edge for mark in row.marks for edge in mark[1:3]}
@@ -105,7 +105,7 @@ def _cut_alike(cutters: Iterable[Cutter], more_gaps: list[list[Span]]) -> list[C
     return cuts
 
 
-def _between(row: Row, cells: RowCells) -> list[Span]:
+def _between(row: Row, cells: Spans) -> list[Span]:
     edges = [0, *(edge for span in cells if span for edge in span), len(row.text)]
     return list(zip(edges[::2], edges[1::2], strict=True))
 

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from listcrawl.core.model import Cells, Row, Span
+from listcrawl.core.model import Cells, Row, Span, Spans
 from listcrawl.core.values.phrases import find_phrases
-
-RowCells = tuple[Span | None, ...]
 
 # No value reaches across, or into, these.
 _SAFE_GAPS = frozenset(
@@ -47,7 +45,7 @@ def is_grid(rows: Sequence[Row], cells: Cells) -> bool:
     return sum(are_spaces) > 0.75 * len(are_spaces)
 
 
-def _uncut(row: Row, cells: RowCells, *, in_grid: bool) -> RowCells:
+def _uncut(row: Row, cells: Spans, *, in_grid: bool) -> Spans:
     text, mended = row.text, list(cells)
     for mark in row.marks:
         if mark.kind == "formula":
@@ -73,7 +71,7 @@ def value_spans(row: Row) -> list[Span]:
     return [(low + phrase.start, low + phrase.end) for low, part in parts for phrase in find_phrases(part)]
 
 
-def _may_cut_a_value(row: Row, cells: RowCells) -> bool:
+def _may_cut_a_value(row: Row, cells: Spans) -> bool:
     """A quick test, which spares most rows the search for their values."""
     text, marks = row
     if marks and "formula" in [mark.kind for mark in marks]:
