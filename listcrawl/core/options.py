@@ -48,7 +48,7 @@ class Options:
     max_row_length: int | None = _option(
         None,
         int,
-        f"Reject lists with a longer row; 0 lifts the limit.  [default: {_LONGEST_ROW} characters; 0 with select]",
+        f"Reject lists with a row of more characters, unless 0.  [default: {_LONGEST_ROW}, or 0 with select]",
     )
     require_separators: bool = _option(True, bool, "Reject lists in which most rows have no separator or markup.")
     keep_citations: bool = _option(False, bool, "Keep footnotes and bibliographies.")

@@ -39,9 +39,7 @@ def extract(
     stored: Stored = (),
 ) -> Extraction:
     """The page's tables and rejections. A page that cannot be read has only its status, a stored one its identity."""
-    *_, last = steps(page, options, lookups, stages, stored)
-    assert isinstance(last, Extraction)
-    return last
+    return _last(steps(page, options, lookups, stages, stored))
 
 
 def extract_together(pages: Iterable[Page], options: Options, lookups: Lookups = NO_LOOKUPS) -> list[Extraction]:
@@ -61,9 +59,26 @@ def steps(
     yield extraction
     extraction = group_lists(extraction, options)
     yield extraction
+    yield from _through(stages, extraction, options, lookups)
+
+
+def tables_from(extraction: Extraction, options: Options, lookups: Lookups) -> Extraction:
+    """The stages after grouping, for a caller that has chosen the lists itself."""
+    return _last(_through(STAGES, extraction, options, lookups))
+
+
+def _through(
+    stages: tuple[Stage, ...], extraction: Extraction, options: Options, lookups: Lookups
+) -> Iterator[Extraction | AnyShare]:
     for count, stage in enumerate(stages):
         extraction = yield from _stage(stage, stages[:count], extraction, options, lookups)
         yield extraction
+
+
+def _last(made: Iterator[Extraction | AnyShare]) -> Extraction:
+    *_, last = made
+    assert isinstance(last, Extraction)
+    return last
 
 
 def run_stage(

@@ -62,6 +62,17 @@ class Dataset:
         """The parts behind the view `tables`. Those of `history` come last, and may hold an id again."""
         return self._parts["tables"] + (self._parts["history"] if self._all_revisions else [])
 
+    def parts_with(self, keys: str) -> list[Part]:
+        """Those of `parts` that may hold a `table_id` and `run_id` of the SQL table `keys`."""
+        if not (files := _read_by_duckdb(self.parts)):
+            return self.parts
+        others = self.fetch(f"""
+            SELECT filename FROM {files} LEFT JOIN {keys} AS keys USING (table_id, run_id)
+            GROUP BY filename HAVING count(keys.table_id) = 0
+        """)
+        passed_over = {path for (path,) in others}
+        return [part for part in self.parts if part.path not in passed_over]
+
     def shown(self, kind: str) -> str:
         """The SQL behind the view `tables` or `pages`."""
         if not self._all_revisions:
@@ -134,12 +145,10 @@ class Dataset:
         if kind in self._attached:
             return
         self._attached.add(kind)
-        parts = self._parts[kind]
-        if not parts or any(not part.folder.is_local or _NOT_FOR_DUCKDB.search(part.path) for part in parts):
+        if files := _read_by_duckdb(self._parts[kind]):
+            self.connection.execute(f"CREATE VIEW stored_{kind} AS FROM {files}")
+        else:
             self._attach_through_arrow(kind)
-            return
-        files = ", ".join(literal(part.path) for part in parts)
-        self.connection.execute(f"CREATE VIEW stored_{kind} AS FROM read_parquet([{files}], hive_partitioning = false)")
 
     def _attach_through_arrow(self, kind: str) -> None:
         """Arrow is slower to start, but reads any path, and S3, for which DuckDB would download an extension."""
@@ -151,6 +160,13 @@ class Dataset:
             f"arrow_{kind}", FileSystemDataset(files, PAGES if kind == "pages" else TABLES, parquet)
         )
         self.connection.execute(f"CREATE OR REPLACE VIEW stored_{kind} AS FROM arrow_{kind}")
+
+
+def _read_by_duckdb(parts: list[Part]) -> str | None:
+    """The SQL that reads the parts; None if only Arrow can."""
+    if not parts or any(not part.folder.is_local or _NOT_FOR_DUCKDB.search(part.path) for part in parts):
+        return None
+    return f"read_parquet([{', '.join(literal(part.path) for part in parts)}], hive_partitioning = false)"
 
 
 @contextmanager

@@ -1,19 +1,20 @@
 """Extracts the tables of a gold set's pages, and scores them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.find import parse_page
 from listcrawl.core.lookups import NO_LOOKUPS, Lookups
-from listcrawl.core.model import CandidateList, Extraction, Table
+from listcrawl.core.model import CandidateList, Extraction, Page, Table
 from listcrawl.core.options import Options
-from listcrawl.core.pipeline import STAGES, extract, run_stage
+from listcrawl.core.pipeline import extract, tables_from
 from listcrawl.evaluation.gold import TOTAL, GoldList, GoldPage
-from listcrawl.evaluation.matching import match_table
+from listcrawl.evaluation.matching import letters, match_table
 from listcrawl.evaluation.measures import Figures, Score
 from listcrawl.evaluation.pages import Tally, page_figures, score_page
 from listcrawl.evaluation.scoring import FoundTable, score_list
@@ -46,18 +47,12 @@ def evaluate(
     scores = {segmenter: dict.fromkeys(gold, Score()) for segmenter in segmenters}
     unmatched = []
     for path in progress(list(by_page)):
-        read, labelled = list(read_pages([path])), by_page[path]
-        parsed = list(map(parse_page, read))
-        lists = [candidate for extraction in parsed for candidate in extraction.lists]
-        unmatched += [one for _, one in labelled if not any(_holds(candidate, one) for candidate in lists)]
+        page = _LabelledPage(list(read_pages([path])), [one for _, one in by_page[path]])
         for segmenter in segmenters:
-            chosen = replace(options, segmenter=segmenter)
-            if segmenter == "auto":
-                tables = [table for page in read for table in extract(page, chosen, lookups).tables]
-            else:
-                tables = list(_baseline_tables(parsed, [one for _, one in labelled], chosen, lookups))
-            for collection, one in labelled:
+            tables = page.tables(replace(options, segmenter=segmenter), lookups)
+            for collection, one in by_page[path]:
                 scores[segmenter][collection] += score_list(one, tables)
+        unmatched += page.unmatched()
     return Evaluation({segmenter: _with_total(each) for segmenter, each in scores.items()}, unmatched)
 
 
@@ -122,16 +117,38 @@ def _holds(candidate: CandidateList, gold: GoldList) -> bool:
     return bool(match_table(gold, [(candidate.lines, [()] * len(candidate.rows))]))
 
 
-def _baseline_tables(
-    parsed: Sequence[Extraction], labelled: Sequence[GoldList], options: Options, lookups: Lookups
-) -> Iterator[Table]:
-    for extraction in parsed:
-        # A baseline judges each list alone, so the many that no gold list resembles can be left out.
-        wanted = (each for each in extraction.lists if any(_holds(each, one) for one in labelled))
-        extraction = replace(extraction, lists=tuple(wanted))
-        for count, stage in enumerate(STAGES):
-            extraction = run_stage(stage, STAGES[:count], extraction, options, lookups)
-        yield from extraction.tables
+class _LabelledPage:
+    """Its single lists need a parse of their own, which is made only for a baseline or to look for a missing list."""
+
+    def __init__(self, read: list[Page], labelled: list[GoldList]) -> None:
+        self._read, self._labelled = read, labelled
+        self._unseen = labelled
+
+    def tables(self, options: Options, lookups: Lookups) -> list[Table]:
+        if options.segmenter != "auto":
+            return [table for lists in self._lists for table in tables_from(lists, options, lookups).tables]
+        extractions = [extract(page, options, lookups) for page in self._read]
+        tables = [table for one in extractions for table in one.tables]
+        rejected = {letters(rejection.first_line) for one in extractions for rejection in one.rejections}
+        unseen = [one for one in self._unseen if letters(one.lines[0][:200]) not in rejected]
+        self._unseen = [one for one in unseen if not any(_holds(table.candidate, one) for table in tables)]
+        return tables
+
+    def unmatched(self) -> list[GoldList]:
+        return [
+            one for one in self._unseen if not any(_holds(each, one) for lists in self._lists for each in lists.lists)
+        ]
+
+    @cached_property
+    def _lists(self) -> list[Extraction]:
+        """A baseline judges each list alone, so the many that no gold list resembles can be left out."""
+        return [
+            replace(parsed, lists=tuple(filter(self._is_labelled, parsed.lists)))
+            for parsed in map(parse_page, self._read)
+        ]
+
+    def _is_labelled(self, candidate: CandidateList) -> bool:
+        return any(_holds(candidate, one) for one in self._labelled)
 
 
 def _with_total(scores: Mapping[str, Score]) -> dict[str, Figures]:

@@ -36,7 +36,9 @@ def read_chosen(
         "CREATE TEMP TABLE unread AS SELECT table_id, run_id, kept FROM tables JOIN chosen USING (table_id)"
     )
     done, total = 0, dataset.count("unread")
-    for part in dataset.parts:
+    for part in dataset.parts_with("unread"):
+        if done == total:
+            return
         chosen = _take(dataset, part)
         for records in part.read(list(dict.fromkeys([*fields, *_KEY]))) if chosen else ():
             wanted, kept = [], []

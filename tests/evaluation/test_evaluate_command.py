@@ -5,6 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from listcrawl.core import find
+from listcrawl.core.options import Options
+from listcrawl.evaluation import run
+from listcrawl.evaluation.gold import read_gold
+
 FILMS = [["1951", "High Tide", "Rui Prado"], ["1964", "The Lamp", "Ana Serra"], ["1978", "Seven Keys", "Ivo Matos"]]
 LINES = ["{} – {} ({})".format(*film) for film in FILMS]
 
@@ -48,6 +53,19 @@ def test_the_default_is_a_table_for_auto_and_a_chart_can_go_with_it(evaluate, tm
     assert {"films", "$menus$", "all", "auto", "1.00"} <= set(
         ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
     )
+
+
+def test_a_page_is_parsed_again_only_to_look_for_a_missing_list(evaluate, tmp_path, monkeypatch):
+    parsed, parse = [], find.parse_html
+    monkeypatch.setattr(find, "parse_html", lambda page: parsed.append(page) or parse(page))
+
+    def unmatched():
+        found = run.evaluate(read_gold(tmp_path / "gold"), tmp_path / "pages", ["auto"], Options(labeller="none"))
+        return [one.lines[0] for one in found.unmatched]
+
+    assert (unmatched(), len(parsed)) == ([], 1)
+    (tmp_path / "gold/typo.jsonl").write_text(json.dumps({"page": "a.html", "kind": "plain", "lines": ["a b"]}))
+    assert unmatched() == ["a b"]
 
 
 def test_a_gold_list_that_is_not_on_its_page_is_pointed_out(evaluate, tmp_path):

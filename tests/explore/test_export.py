@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.export import layout, workbook
+from listcrawl.export import chosen, layout, workbook
 from tests.explore.corpus import LICENCE, PAGES, SHOP, listing, page, store
 
 ILHAS = PAGES[6].tables[0].table_id
@@ -290,3 +290,12 @@ def test_a_recipes_tables_are_one_table_and_alone_one_file(tmp_path, run):
         (2, "Cruz Ola"),
         (2, None),
     ]
+
+
+def test_only_parts_with_a_chosen_table_are_read(tmp_path, exported, monkeypatch):
+    for section in ("Films", "Plays", "Songs"):
+        store(tmp_path / "three", page(section, "en", listing([section], "year:year, title:title", "«1994» «Salt»")))
+    visited, take = [], chosen._take
+    monkeypatch.setattr(chosen, "_take", lambda dataset, part: visited.append(part) or take(dataset, part))
+    assert exported(tmp_path / "three", "--query", "select * from plays") == [[["year", "title"], ["1994", "Salt"]]]
+    assert len(visited) == 1
