@@ -9,6 +9,7 @@ from listcrawl.core.model import CandidateList, Row
 from listcrawl.core.models import load_arrays
 from listcrawl.core.segment.auto import released
 from training import cache
+from training.examples.fingerprint import examples_fingerprint
 from training.fingerprint import PROBES, judge_fingerprint, kinds_fingerprint, network_fingerprint
 from training.labels import find_labelled, require_matched, rows_hash
 
@@ -23,6 +24,13 @@ def test_the_arrays_were_trained_on_todays_features(file, today):
 def test_the_judge_was_fitted_to_todays_signals():
     today = judge_fingerprint(released().network, load_arrays("kinds.npz")["weights"].astype(np.float32))
     assert today == pytest.approx(load_arrays("judge.npz")["fingerprint"], abs=0.02), RETRAIN
+
+
+def test_the_scorer_of_examples_was_trained_on_todays_features(monkeypatch):
+    stored = pytest.approx(load_arrays("examples.npz")["fingerprint"], abs=0.001)
+    assert examples_fingerprint() == stored, RETRAIN
+    monkeypatch.setattr("listcrawl.core.examples.template._FAR", np.float32(11))
+    assert examples_fingerprint() != stored
 
 
 def test_a_changed_feature_changes_the_fingerprint(monkeypatch):

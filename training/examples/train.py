@@ -17,6 +17,7 @@ from listcrawl.core.examples.template import Inputs
 from listcrawl.core.examples.tokens import tokens_of
 from listcrawl.core.segment.auto.network import Network
 from listcrawl.core.segment.auto.reading import read_list
+from training.examples.fingerprint import examples_fingerprint
 from training.examples.lessons import Lesson, lessons
 from training.paths import DATA, FOLDS, fold_file
 from training.segment.examples import Example, load_examples
@@ -30,7 +31,7 @@ _SIZES = (3, 5, 7, 9, 12, 16, 22, 30, 40)
 def main() -> None:
     networks = [Network(dict(np.load(fold_file("network", fold)))) for fold in FOLDS]
     near = [one for one in load_examples() if one.near_gold and not one.is_gold and one.cells]
-    np.savez_compressed(DATA / "examples.npz", **train(near, networks))
+    np.savez_compressed(DATA / "examples.npz", fingerprint=examples_fingerprint(), **train(near, networks))
 
 
 def train(examples: Sequence[Example], networks: Sequence[Network]) -> dict[str, np.ndarray]:
