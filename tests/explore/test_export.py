@@ -294,7 +294,7 @@ def test_a_recipes_tables_are_one_table_and_alone_one_file(tmp_path, run):
 
 def test_only_parts_with_a_chosen_table_are_read(tmp_path, exported, monkeypatch):
     for section in ("Films", "Plays", "Songs"):
-        store(tmp_path / "three", page(section, "en", listing([section], "year:year, title:title", "«1994» «Salt»")))
+        store(tmp_path / "three", page(section, "en", listing(section, "year:year, title:title", "«1994» «Salt»")))
     visited, take = [], chosen._take
     monkeypatch.setattr(chosen, "_take", lambda dataset, part: visited.append(part) or take(dataset, part))
     assert exported(tmp_path / "three", "--query", "select * from plays") == [[["year", "title"], ["1994", "Salt"]]]
