@@ -11,7 +11,10 @@ _MOST_WORDS, _LONGEST, _MOST_IMAGES = 5, 40, 3
 _DECORATION = re.compile(
     r"\.(?:png|gif|jpe?g|svg|webp)\b|_|^\W*[a-z]?\W*$|^[\[<(].*[\]>)]$|^\w+-\d+$"
     r"|(?:icon[eo]?|ícone?|logo|logotipo|bullet|ball|dot|arrow|chevron|spacer|button|avatar|thumbnail|symbol)s?\b"
-    r"|\b(?:image[mn]?|img|photo|foto|picture|pic|graphic|marker|item|pin|check ?mark|tick|blank|pixel|wiki\w+"
+    # Icon sets name a sign and then its frame or its direction.
+    r"|\b(?:check[ -]?mark|caret)\b|^check$|\b(?:check|tick|plus|minus|close|info|x)[ -](?:circle|square)"
+    r"|\b(?:circle|square)d?[ -](?:check|tick|plus|minus|info)"
+    r"|\b(?:image[mn]?|img|photo|foto|picture|pic|graphic|marker|item|pin|tick|blank|pixel|wiki\w+"
     r"|new|novo|updated|hot|star|link|pdf|download|edit|like|quote|share|next|previous|back|home|up|down|loading"
     r"|e-?mail|phone|facebook|twitter|instagram|linkedin|youtube|pinterest|rss|(?:open|free\w*) access\w*)\W*$",
     re.IGNORECASE,

@@ -26,6 +26,8 @@ _WIDE = r"(?:sm|md|lg|xl)"
 _CLASS_SIGNS: dict[_Sign, str] = {
     "unseen": r"reference|mw-ref|mw-cite-backlink|(?:mw-)?editsection|noprint|sortkey|mw-empty-elt|need_ref_tag"
     r"|inline-template|foot-?note[-_]?(?:ref(?:erence)?|backref|mark(?:er)?)|fn-?ref|noteref|msofootnotereference"
+    # MediaWiki's notes to editors about a faulty citation or template.
+    r"|citation-comment|cs1-(?:\w+-error|maint)|(?:mw-ext-cite|harv|scribunto)-error"
     r"|(?!not-|.*label-)[\w-]*(?:sr[-_]?only|visually[-_]?hidden|screen[-_]?reader|assistive[-_]?text)[\w-]*"
     r"|[\w-]*a11y[-_]?(?:text|hidden)[\w-]*"
     r"|visualhide|show-for-sr|(?:a-)?off-?screen|element-invisible|(?:ui-helper-)?hidden-(?:accessible|visually)"
