@@ -71,7 +71,7 @@ class Dataset:
             GROUP BY filename HAVING count(keys.table_id) = 0
         """)
         passed_over = {path for (path,) in others}
-        return [part for part in self.parts if part.path not in passed_over]
+        return [part for part in self.parts if part.footer.records and part.path not in passed_over]
 
     def shown(self, kind: str) -> str:
         """The SQL behind the view `tables` or `pages`."""
