@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any, Generic, Protocol, Self
@@ -44,10 +44,9 @@ class Pool(Generic[Result]):
         """End all work at once. Any thread may call this, and a `map` that is waiting raises."""
         raise NotImplementedError
 
-    def map(self, pages: Iterable[Page]) -> Generator[Result, None, None]:
-        """One result for each page."""
-        for results, _ in self.do(page_jobs(pages)):
-            yield from results
+    def map(self, pages: Iterable[Page]) -> Iterator[list[Result]]:
+        """One result for each page, in lots as they come. No lot is empty."""
+        return (results for results, _ in self.do(page_jobs(pages)) if results)
 
     def do(self, jobs: Iterable[Job]) -> Iterator[tuple[list[Result], int]]:
         """The results as they come, each lot with the bytes of input that it puts behind us."""

@@ -3,7 +3,7 @@ import pickle
 import signal
 import threading
 from concurrent.futures import CancelledError
-from itertools import count, islice
+from itertools import chain, count
 
 import pytest
 
@@ -28,7 +28,7 @@ def page(number, fault=""):
 def test_extractions_come_back_in_order():
     pages = [page(number) for number in range(70)]
     with extraction_pool(OPTIONS, workers=2) as pool:
-        assert list(pool.map(pages)) == [extract(one, OPTIONS) for one in pages]
+        assert list(chain(*pool.map(pages))) == [extract(one, OPTIONS) for one in pages]
 
 
 @pytest.mark.parametrize(("size", "most"), [(10, 2 * 16 * 64), (4_000_000, 5)])
@@ -36,13 +36,13 @@ def test_work_in_flight_is_bounded(size, most):
     numbers = count()
     endless = (Page(bytes(size), "sample", doc_id=str(number)) for number in numbers)
     with LocalPool(Echo(), 2) as pool:
-        assert list(islice(pool.map(endless), 1)) == ["0"]
+        assert next(pool.map(endless))[0] == "0"
     assert next(numbers) <= most
 
 
 def test_a_fault_in_a_later_stage_costs_its_own_page_only():
     with LocalPool(Echo("late"), 1) as pool:
-        assert list(pool.map(map(page, range(5)))) == ["0", "crashed", "2", "crashed", "4"]
+        assert list(chain(*pool.map(map(page, range(5))))) == ["0", "crashed", "2", "crashed", "4"]
 
 
 def test_closing_from_another_thread_ends_a_hung_worker(tmp_path, monkeypatch):

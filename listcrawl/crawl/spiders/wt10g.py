@@ -54,12 +54,13 @@ class Wt10gSpider(PageSpider):
                 suppress(PassedOver),
                 extraction_pool(crawl.config.options, crawl.lookups, crawl.config.workers, work) as pool,
             ):
-                results = pool.map(self._new_pages())
-                while extraction := await crawl.unless_ending(self._next(results)):
-                    # Reading runs ahead of the workers, by as much as a small input's whole size.
-                    crawl.share_of_input = self._share_read * (crawl.pages + crawl.skipped) / self._pages_read
-                    if self._is_wanted(extraction):
-                        yield PageItem(None, extraction, stages)
+                lots = pool.map(self._new_pages())
+                while lot := await crawl.unless_ending(self._next(lots)):
+                    for extraction in takewhile(lambda _: not crawl.ending, lot):
+                        # Reading runs ahead of the workers, by as much as a small input's whole size.
+                        crawl.share_of_input = self._share_read * (crawl.pages + crawl.skipped) / self._pages_read
+                        if self._is_wanted(extraction):
+                            yield PageItem(None, extraction, stages)
         except (ListcrawlError, OSError) as error:
             crawl.fail(str(error))
 
@@ -72,9 +73,9 @@ class Wt10gSpider(PageSpider):
             crawl.skip(read=True)
         return not known
 
-    def _next(self, results: Iterator[Extraction]) -> Awaitable[Extraction | None]:
+    def _next(self, lots: Iterator[list[Extraction]]) -> Awaitable[list[Extraction] | None]:
         # A pipe may never answer, and the process must not wait for it to exit.
-        return asyncio.wrap_future(in_background(lambda: next(results, None), daemon=self._is_piped))
+        return asyncio.wrap_future(in_background(lambda: next(lots, None), daemon=self._is_piped))
 
     def _new_pages(self) -> Iterator[Page]:
         pages = random_walk(self.path, self.seed, skipped=True) if self.order == "random" else self._in_order()
