@@ -197,3 +197,8 @@ def test_stored_tables_are_siblings_by_their_place_and_shape():
         [(3, "Radio")],
         [(4, "1994"), (5, "1995")],
     ]
+
+
+def test_a_run_of_divs_with_the_role_of_items_is_one_list_with_each_row_once():
+    (block,) = parse_page(Page(each("<div role=listitem>{} – {}</div>").encode(), "roles"), Options()).lists
+    assert (block.form, block.lines) == ("list", [f"{name} – {part}" for name, part in PEOPLE])

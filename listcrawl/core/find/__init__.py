@@ -36,7 +36,7 @@ def parse_page(page: Page, options: Options | None = None, filtered: bool = True
         metadata = read_metadata(tree, page)
         survey = Survey(Layout(tree, metadata.base_url))
         found = survey.blocks(options)
-        _check_rows(sum(len(one.block.items) for one in found))
+        _check_rows(sum([len(one.block.items) for one in found]))
     except PageRefusedError as refusal:
         return refused(page, refusal.status, refusal.detail)
     read, unread = _sorted_out(found, survey.layout, options, asides) if filtered else (found, [])

@@ -57,6 +57,8 @@ class Layout:
         for node in tree.body.traverse() if tree.body is not None else ():
             if node.tag_id in tagged:
                 tagged[node.tag_id].append(node)
+        self.likely_rows = tree.css('p+p+p,div+div+div,[role~="listitem" i]')
+        """Each `p` or `div` after two of its like, and what has the role of a list's item: one search for both."""
         self._paths: dict[int, Path] = {tree.body.mem_id: ()} if tree.body is not None else {}
         self._before: dict[int, Row | None] = {}
         self._asides: dict[int, bool] = {}

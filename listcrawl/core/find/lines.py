@@ -49,7 +49,7 @@ def find_broken_lines(layout: Layout) -> Iterator[Block]:
 def find_paragraphs(layout: Layout) -> Iterator[Block]:
     """Runs of three paragraphs or more are looked at, and the first paragraphs under each heading."""
     seen: set[int] = set()
-    for node in (*layout.tree.css("p+p+p,div+div+div"), *_after_headings(layout)):
+    for node in (*layout.likely_rows, *_after_headings(layout)):
         if node.mem_id not in seen and _may_be_a_row(node, layout):
             nodes = [*reversed(list(_like_siblings(node, "prev"))), node, *_like_siblings(node, "next")]
             seen.update(each.mem_id for each in nodes)
@@ -60,10 +60,10 @@ def find_paragraphs(layout: Layout) -> Iterator[Block]:
 
 def _may_be_a_row(node: LexborNode, layout: Layout) -> bool:
     """Most paragraphs are prose and most `div`s furniture, and this tells them without reading them."""
-    if node.tag == "p":
+    if (tag := node.tag) == "p":
         if not may_be_a_row(node.text().strip()):
             return False
-    elif (first := next(node.iter(), node)) is not node and first.tag in BLOCK_TAGS and first.tag != "br":
+    elif tag != "div" or ((first := next(node.iter(), None)) and first.tag in BLOCK_TAGS and first.tag != "br"):
         return False
     holder = node.parent
     return not layout.places.of(holder).furniture and _is_one_line(node) and _may_hold_lines(holder, layout)

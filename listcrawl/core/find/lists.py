@@ -20,17 +20,14 @@ _TAG_AND_PARENT = attrgetter("tag_id", "parent.mem_id")
 def find_lists(layout: Layout) -> Iterator[Block]:
     """Every list that has an `li`, in the order of their first rows."""
     for holder, items in _items_by_list(layout):
-        first, last = (items[0], items[-1]) if holder is None else (holder, holder)
-        yield Block(first, last, items, partial(_read, holder, items, layout.base_url))
+        yield Block(holder or items[0], holder or items[-1], items, partial(_read, holder, items, layout.base_url))
 
 
 def find_role_lists(layout: Layout) -> Iterator[Block]:
     """Other elements that say that they are a list's items."""
-    # Searching the bytes is quicker than searching the tree. MediaWiki's style sheets have a counter of that name.
-    if not any(before[-1:] in b"\"'= \t\n" for before in layout.tree.raw_html.split(b"listitem")[:-1]):
-        return
     lists: dict[int, tuple[LexborNode, list[LexborNode]]] = {}
-    for item in [node for node in layout.tree.css('[role~="listitem" i]') if node.tag != "li"]:
+    # The parser gives an element once for each selector that it matches.
+    for item in {node.mem_id: node for node in layout.likely_rows if _has_role_of_item(node)}.values():
         around = list(_outwards(item.parent))
         holder = next((node for node in around if node.attributes.get("role") == "list"), item.parent or item)
         lists.setdefault(holder.mem_id, (holder, []))[1].append(item)
@@ -38,6 +35,11 @@ def find_role_lists(layout: Layout) -> Iterator[Block]:
         first, last = (holder, holder) if holder.attributes.get("role") == "list" else (items[0], items[-1])
         if len(layout.path(holder)) < MAX_STEPS:
             yield Block(first, last, items, partial(_read, None, items, layout.base_url))
+
+
+def _has_role_of_item(node: LexborNode) -> bool:
+    role = node.attrs.get("role")
+    return role is not None and "listitem" in role.lower().split() and node.tag != "li"
 
 
 def _items_by_list(layout: Layout) -> list[tuple[LexborNode | None, list[LexborNode]]]:

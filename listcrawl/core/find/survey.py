@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from selectolax.lexbor import LexborNode
+
 from listcrawl.core.find.among_cards import AmongCards
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
@@ -70,4 +72,4 @@ def raw_text(block: Block, rows: int | None = None) -> str:
     """The text of the first rows, hidden or not. It is much cheaper than reading them."""
     if block.text_nodes:
         return " ".join(row.text for row in block.read().rows[:rows])
-    return " ".join(" ".join([item.text() for item in block.items[:rows]]).split())
+    return " ".join(" ".join(map(LexborNode.text, block.items[:rows])).split())

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from math import log
-from operator import sub
 
 from listcrawl.core.group.context import own_rows
 from listcrawl.core.model import CandidateList, Row
@@ -42,7 +41,7 @@ def typical(profiles: Sequence[Profile]) -> Profile:
 
 def distance(one: Profile, other: Profile) -> float:
     """0 for rows of one pattern, about 1 where a separator or a field differs, and over 2 for unlike rows."""
-    return sum(map(abs, map(sub, one, other)))
+    return sum([abs(a - b) for a, b in zip(one, other, strict=True)])
 
 
 def _traits(row: Row) -> Profile:
