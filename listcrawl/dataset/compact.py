@@ -132,10 +132,10 @@ def _rewritten(part: Part, rewrite: Rewrite) -> Iterator[pa.RecordBatch]:
     for _, of_one_page in groupby(records, itemgetter("page_id", "revision", "run_id")):
         lines += map(encode, rewrite(list(of_one_page)))
         if len(lines) >= 256:
-            yield from from_json(b"".join(lines), TABLES).to_batches()
+            yield from from_json(lines, TABLES).to_batches()
             lines = []
     if lines:
-        yield from from_json(b"".join(lines), TABLES).to_batches()
+        yield from from_json(lines, TABLES).to_batches()
 
 
 def _check_unused(writer: Writer, log: RunLog) -> None:

@@ -106,7 +106,8 @@ class OpenPart:
         self.records = 0
         self._schema = schema
         self._sink = pa.BufferOutputStream()
-        self._parquet = pq.ParquetWriter(self._sink, schema, compression="zstd")
+        # Most values are unique, and zstd packs the others, so dictionaries would only add time and bytes.
+        self._parquet = pq.ParquetWriter(self._sink, schema, compression="zstd", use_dictionary=False)
         self._waiting: list[pa.RecordBatch] = []
         self._waiting_bytes = 0
         for some in records.to_batches() if records is not None else ():

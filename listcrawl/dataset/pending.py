@@ -31,4 +31,4 @@ class Pending:
 
 
 def _part(schema: pa.Schema, lines: list[bytes]) -> OpenPart:
-    return OpenPart(schema, from_json(text, schema) if (text := b"".join(lines)) else None)
+    return OpenPart(schema, from_json(lines, schema) if any(lines) else None)

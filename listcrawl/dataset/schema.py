@@ -1,5 +1,7 @@
 """The declared schemas of `tables` (which `history` shares) and `pages`, and the version of the format."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 import pyarrow.json
 
@@ -7,6 +9,8 @@ FORMAT_VERSION = 2
 FORMAT_KEY = b"listcrawl.format_version"
 
 _METADATA = {FORMAT_KEY: str(FORMAT_VERSION).encode()}
+# Small blocks stay in the processor's cache, but none may be shorter than a line.
+_BLOCK_BYTES = 256 * 1024
 _TEXT = pa.string()
 _TIME = pa.timestamp("us", "UTC")
 _COLUMN = pa.struct(
@@ -79,8 +83,8 @@ PAGES = pa.schema(
 )
 
 
-def from_json(lines: bytes, schema: pa.Schema) -> pa.Table:
-    """Lines of JSON as a table. Unlike Arrow's reader of Python objects, this frees the GIL and loads no pandas."""
+def from_json(lines: Sequence[bytes], schema: pa.Schema) -> pa.Table:
+    """Whole lines of JSON as a table. Unlike Arrow's reader of objects, this frees the GIL and loads no pandas."""
     if (at := schema.get_field_index("extra")) < 0:
         return _parse(lines, schema)
     table = _parse(lines, schema.set(at, pa.field("extra", PAIRS)))
@@ -89,9 +93,9 @@ def from_json(lines: bytes, schema: pa.Schema) -> pa.Table:
     return table.set_column(at, schema.field(at), extra)
 
 
-def _parse(lines: bytes, schema: pa.Schema) -> pa.Table:
+def _parse(lines: Sequence[bytes], schema: pa.Schema) -> pa.Table:
     return pyarrow.json.read_json(
-        pa.BufferReader(lines),
-        read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+        pa.BufferReader(b"".join(lines)),
+        read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=max(_BLOCK_BYTES, *map(len, lines)) + 1),
         parse_options=pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
     )

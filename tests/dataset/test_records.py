@@ -6,10 +6,12 @@ import tracemalloc
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
+import pytest
+
 from listcrawl.core.model import Row
 from listcrawl.dataset.known import KeySet
-from listcrawl.dataset.records import json_line, page_record, table_from_record, table_record
-from listcrawl.dataset.schema import PAGES, TABLES
+from listcrawl.dataset.records import encode, json_line, page_record, table_from_record, table_record
+from listcrawl.dataset.schema import PAGES, TABLES, from_json
 from tests.dataset.samples import day, page, records, store, table
 
 
@@ -89,3 +91,12 @@ def test_known_pages_take_about_eight_bytes_each():
     tracemalloc.stop()
     assert len(known) == 20_000
     assert peak < 12 * 20_000
+
+
+@pytest.mark.parametrize("lengths", [[100_000] * 9, [10, 700_000, 700_000, 10, 262_144]])
+def test_records_of_any_length_are_read_across_blocks(lengths):
+    extras = [{"number": str(k)} if k % 2 else None for k in range(len(lengths))]
+    lines = [encode({"lead_in": "x" * length, "extra": extra}) for length, extra in zip(lengths, extras, strict=True)]
+    records = from_json(lines, TABLES).to_pylist()
+    assert [len(record["lead_in"]) for record in records] == lengths
+    assert [record["extra"] and dict(record["extra"]) for record in records] == extras

@@ -61,7 +61,7 @@ class Decision(NamedTuple):
 def decide(table: TableEvidence, search: Search | None) -> list[Decision]:
     """Each column's concept, and the names that it could take."""
     concepts, accepted = table.prediction
-    likeliest = accepted.argsort(axis=1)[:, : -_LIKELIEST - 1 : -1].tolist()
+    likeliest = accepted.argpartition(-_LIKELIEST, axis=1)[:, : -_LIKELIEST - 1 : -1].tolist()
     mentioned = {key for keys in table.around.mentions for key in keys} - VAGUE_NAMES
     return [
         _Column(table, position, CONCEPTS[concept], mentioned).decide(likeliest[position], search)

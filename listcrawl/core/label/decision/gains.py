@@ -43,7 +43,11 @@ def gains_of(table: TableEvidence, position: int, concept: str) -> Iterator[Gain
         # A class may mean anything, but an `itemprop`, whose support is over 2, means what it says.
         fit = max(fit_of(vocabulary()[key], concepts), 0.3 * (support > 2))
         yield key, _FOR_MARKUP * support * fit**0.5, "model"
-    if sample.values and all(value.endswith("?") for value in sample.values[:_ROWS_READ]):
+    if (
+        sample.values
+        and sample.values[0].endswith("?")
+        and all(value.endswith("?") for value in sample.values[:_ROWS_READ])
+    ):
         yield "question", CERTAIN * (len(sample.values) > 1), "pattern"
     if column.as_title and sample.values and not sample.values[0].isdecimal():
         is_titled = concept_share(("work", "role", "description"), concepts) > 0.25
@@ -94,9 +98,9 @@ def _of_lives(table: TableEvidence, position: int) -> Iterator[Gain]:
     if not sample.cells or len(sample.values[0]) > _LONGEST_LIFESPAN:
         return
     first, values = sample.cells[0], sample.values[:_ROWS_READ]
-    if (marker := marker_of(first.before + first.text, 0, len(first.before), table.language)) and (
-        marker.start < len(first.before) and any(map(str.isdigit, first.text))
-    ):
+    gap = len(first.before) if first.before.strip(" ,:(-–—") else 0
+    marker = marker_of(first.before + first.text, 0, gap, table.language) if gap else None
+    if marker and marker.start < gap and any(map(str.isdigit, first.text)):
         yield marker.event, 2 * CERTAIN, "prefix"
         return
     markers = [None if value[0].isdigit() else marker_of(value, 0, 0, table.language) for value in values]
