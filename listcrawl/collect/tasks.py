@@ -62,7 +62,7 @@ class Collecting:
                 return
             extraction = step
             yield None
-        yield extraction and PageEntry.of(extraction, self.run_id)
+        yield PageEntry.of(extraction, self.run_id) if extraction else None
 
     def refuse(self, page: Page, status: Status, detail: str) -> PageEntry:
         return PageEntry.of(refused(page, status, detail), self.run_id)
