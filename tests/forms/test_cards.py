@@ -363,6 +363,41 @@ def test_adverts_and_a_carousels_clones_are_no_rows():
     assert only_table(html).rows == [[name, price] for _, name, _, price in SALE]
 
 
+def test_a_title_stays_apart_from_its_text_whatever_its_class():
+    text = "{0} ran the whole of the valley road before breakfast, and was back in time for the milking{1}."
+    rows = [[name, text.format(name, " too" * k)] for k, name in enumerate(["Ada", "Bram", "Cleo", "Dov", "Esme"])]
+    kinds = ["lead", "plain", "wide", "plain", "lead"]
+    template = '<article><div class="body"><h3 class="{2}">{0}</h3><p>{1}</p>{3}</div></article>'
+    more = ["", "<p>The rain held off.</p><p>So did the wind.</p>", "", "", ""]
+    cards = fill(template, [[*row, kind, rest] for row, kind, rest in zip(rows, kinds, more, strict=True)])
+    rows[1][1] += " The rain held off. So did the wind."
+    assert only_table(page(cards)).rows == rows
+
+
+SIDE_LIST = "<ul>" + "".join(f'<li><a href="/{k}">{k}</a></li>' for k in "abcdefghijklmn") + "</ul>"
+
+
+def test_cards_in_a_sidebar_come_out_only_if_selected():
+    rows, template = CARDS["bootstrap"]
+    html = page(f'<div class="sidebar"><h2>Offers</h2><div id="offers">{fill(template, rows)}</div>{SIDE_LIST}</div>')
+    assert read_lists(html) == []
+    assert [table.rows for table in read_lists(html, select="#offers")] == [rows]
+
+
+def test_each_card_keeps_its_own_sidebar():
+    template = (
+        f'<article><div class="sidebar s{{3}}"><h4>{{0}}</h4>{SIDE_LIST}</div><time>{{1}}</time><p>{{2}}</p></article>'
+    )
+    posts = [[name, f"{k} May 2024", f"Post number {k} of the thread."] for k, name in enumerate(["Ada", "Bram", "Cleo", "Dov"], 1)]  # fmt: skip
+    (table,) = read_lists(page(fill(template, [[*post, k] for k, post in enumerate(posts)])), forms="cards")
+    assert table.rows == posts
+
+
+def test_the_content_is_searched_inside_a_wrapper_called_sidebar():
+    rows, template = CARDS["bootstrap"]
+    assert only_table(f'<div class="sidebar">{SIDE_LIST}<main>{fill(template, rows)}</main></div>').rows == rows
+
+
 def test_cards_behind_show_more_are_rows():
     template = '<div class="item"><h3>{1}</h3><span class="price">{3}</span></div>'
     html = page(fill(template, SALE[:3]) + fill(template.replace("item", "item d-none"), SALE[3:]))

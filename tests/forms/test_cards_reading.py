@@ -1,4 +1,4 @@
-"""What examples and recipes build on: groups that were passed over, given elements, and each field's place."""
+"""What examples and recipes build on: groups that were passed over, and given elements."""
 
 import numpy as np
 from hypothesis import given, settings
@@ -6,6 +6,10 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from listcrawl.core.find.cards import card_groups, find_cards, read_cards
+from listcrawl.core.find.cards.align import align
+from listcrawl.core.find.cards.boxes import Outline
+from listcrawl.core.find.cards.columns import tidy
+from listcrawl.core.find.cards.pieces import PieceReader
 from listcrawl.core.find.cards.signals import signals
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.models import load_arrays
@@ -24,11 +28,8 @@ def elements(html, selector="body > *"):
     return LexborHTMLParser(html).css(selector)
 
 
-def test_one_card_has_the_places_that_many_have():
-    one = read_cards(elements(CARD.format(*JOBS[0])), keep_constant=True)
-    many = read_cards(elements("".join(CARD.format(*job) for job in JOBS)), keep_constant=True)
-    assert cells(one) == [["Gardener", "Kendal", "£20", "Apt"]]
-    assert one.places == many.places == ("h3 > a", "p.where", "p @Pay", "p")
+def test_given_elements_are_cards_however_few():
+    assert cells(read_cards(elements(CARD.format(*JOBS[0])))) == [["Gardener", "Kendal", "£20", "Apt"]]
 
 
 def test_elements_with_no_text_or_no_parts_are_read():
@@ -69,7 +70,9 @@ def test_no_value_lands_in_another_fields_column(present):
     html = "".join(
         "<div>" + "".join(f'<p class="text {name}">{text}</p>' for name, text in card) + "</div>" for card in cards
     )
-    rows = cells(read_cards(elements(html), keep_constant=True))
+    outline = Outline(elements(html))
+    columns = tidy(align([PieceReader(outline, None).read(card) for card in outline.roots]))
+    rows = [[column[k] and column[k].text for column in columns] for k in range(len(cards))]
     assert [sorted(filter(None, row)) for row in rows] == [sorted(text for _, text in card) for card in cards]
     names = [{cell.split()[0] for cell in column if cell} for column in zip(*rows, strict=True)]
     assert sorted(map(sorted, names)) == sorted([name] for name in {name for card in cards for name, _ in card})

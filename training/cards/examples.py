@@ -15,10 +15,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from listcrawl.core.find import parse_html
 from listcrawl.core.find.cards.boxes import RUN, Outline
+from listcrawl.core.find.cards.content import outskirts
 from listcrawl.core.find.cards.judge import table_signals
 from listcrawl.core.find.cards.search import Group, find_groups
-from listcrawl.core.find.cards.signals import signals
+from listcrawl.core.find.cards.signals import is_slight, signals
 from listcrawl.core.find.cards.table import CardTable, read_table
+from listcrawl.core.find.layout import Layout
 from listcrawl.core.hashing import digest
 from listcrawl.core.model import Page
 from listcrawl.sources import read_pages
@@ -30,13 +32,14 @@ UNREAD_FOLD = 4
 
 
 class Example(NamedTuple):
-    """`label` is `wanted`, `optional` or `junk`. Invented pages have no `fold`."""
+    """`label` is `wanted`, `optional` or `junk`. Invented pages have no `fold`. A slight group is never kept."""
 
     signals: dict[str, float]
     table: list[float]
     label: str
     is_right: bool
     fold: int | None
+    is_slight: bool = False
 
 
 def load_examples() -> list[Example]:
@@ -44,7 +47,7 @@ def load_examples() -> list[Example]:
 
 
 def _groups(tree: LexborHTMLParser) -> Iterator[tuple[Group, dict[str, float], Outline]]:
-    outline = Outline([tree.body] if tree.body else [])
+    outline = Outline([tree.body] if tree.body else [], outskirts(Layout(tree)))
     if groups := find_groups(outline):
         yield from ((group, found, outline) for group, found in zip(groups, signals(groups, outline), strict=True))
 
@@ -62,7 +65,8 @@ def _labelled() -> Iterator[Example]:
         for group, found, outline in _groups(tree):
             if label := next((label for label in known if _is_group(label, group, elements[label["at"]].mem_id)), None):
                 table = table_signals(0, read_table(group.cards, outline, None))
-                yield Example(found, table, label["label"], not label.get("flawed"), int(key, 16) % UNREAD_FOLD)
+                fold = int(key, 16) % UNREAD_FOLD
+                yield Example(found, table, label["label"], not label.get("flawed"), fold, is_slight(group, outline))
 
 
 def _is_group(label: dict[str, Any], group: Group, element: int) -> bool:
@@ -78,7 +82,8 @@ def _from_whole_pages() -> Iterator[Example]:
             body = gzip.decompress((SHARED / "whole/pages" / page["page"]).read_bytes())
             for group, found, outline in _groups(parse_html(Page(body, page["page"]))):
                 table = read_table(group.cards, outline, None)
-                yield Example(found, table_signals(0, table), *_verdict(table, page["tables"]), page["fold"])
+                verdict = _verdict(table, page["tables"])
+                yield Example(found, table_signals(0, table), *verdict, page["fold"], is_slight(group, outline))
 
 
 def _verdict(table: CardTable, wanted: list[dict[str, Any]]) -> tuple[str, bool]:

@@ -9,7 +9,7 @@ from listcrawl.core.find.cards.judge import Weights, odds_wanted
 from training.cards.examples import UNREAD_FOLD, Example, load_examples
 from training.paths import BUILD, DATA, fold_file
 
-HIDDEN, RUNS, DECAY = 6, 4, 1.5
+HIDDEN, RUNS, DECAY = 6, 12, 1.5
 TARGETS = {"wanted": 1.0, "optional": 0.5, "junk": 0.0}
 WEIGHTS = {"wanted": 1.5, "optional": 0.5, "junk": 1.0}
 INVENTED_WEIGHT = 0.5
@@ -90,7 +90,7 @@ def train(examples: list[Example]) -> dict[int | None, Weights]:
     for fold, model in models.items():
         model["right"] = fit_right([one for one in real if one.fold != fold], odds[folds != fold])
         confidences[folds == fold] = expit(_table_inputs(real, odds) @ model["right"])[folds == fold]
-    _report(real, expit(odds) >= WANTED, confidences)
+    _report(real, (expit(odds) >= WANTED) & [not one.is_slight for one in real], confidences)
     return models | {UNREAD_FOLD: models[None]}
 
 

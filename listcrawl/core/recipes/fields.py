@@ -10,9 +10,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from listcrawl.core.find.cards.align import best_matches
-from listcrawl.core.find.cards.boxes import TEXT, Box, Outline, plain_classes
+from listcrawl.core.find.cards.boxes import TEXT, Box, Outline
 from listcrawl.core.find.cards.cuts import joined
 from listcrawl.core.find.cards.kinds import kind_of
+from listcrawl.core.find.cards.markup import plain_classes
 from listcrawl.core.find.cards.pieces import Piece, PieceReader
 from listcrawl.core.find.cards.table import card_link
 from listcrawl.core.model import FieldHint, Mark, Row
@@ -45,7 +46,7 @@ class CardReader:
         """Where only a picture or a button leads to the card's page, the link goes to its title."""
         title = next((piece for piece in pieces if piece.traits.is_heading), pieces[0] if pieces else None)
         if title and not title.row.first_link((0, len(title.text))) and (link := card_link(card, self._base_url)):
-            title.row = Row(title.text, (Mark("link", 0, len(title.text), link), *title.row.marks))
+            title.say(Row(title.text, (Mark("link", 0, len(title.text), link), *title.row.marks)))
 
 
 def _part(piece: Piece, before: Piece | None, card: Box) -> Part:

@@ -5,8 +5,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from listcrawl.core.examples.locating import Typed, cell_letters, is_spelled, letters, locate
-from listcrawl.core.find.cards.boxes import RUN, Box, likeness, run_of
+from listcrawl.core.find.cards.boxes import RUN, Box, run_of
 from listcrawl.core.find.cards.cuts import joined
+from listcrawl.core.find.cards.markup import likeness
 from listcrawl.core.model import Mark, Row, Span
 from listcrawl.core.recipe import Part
 from listcrawl.core.recipes.blocks import Block, Parts, is_context

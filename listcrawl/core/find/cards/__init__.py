@@ -7,14 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline
+from listcrawl.core.find.cards.content import may_have_cards, outskirts
 from listcrawl.core.find.cards.search import Group, find_groups
-from listcrawl.core.find.cards.signals import signals
+from listcrawl.core.find.cards.signals import is_slight, signals
 from listcrawl.core.find.cards.table import CardTable, read_table
 from listcrawl.core.find.layout import Layout
 
@@ -24,10 +26,6 @@ if TYPE_CHECKING:
 __all__ = ["CardGroup", "CardTable", "card_groups", "find_cards", "read_cards"]
 
 WANTED = 0.5
-# A wiki's markup writes records as lists and tables. Its repeated boxes are navigation and picture galleries.
-_WIKI_ARTICLE = ".mw-parser-output,#mw-content-text,.mw-headline"
-_CONTAINERS = "[class],div,article,section,figure"
-_TITLED_TEXT = ":is(h2,h3,h4,h5)+p"
 
 
 class CardGroup(NamedTuple):
@@ -42,15 +40,13 @@ class CardGroup(NamedTuple):
         """Each card's element, or the first of its run of siblings."""
         return [card.node for card in self.group.cards]
 
-    def read(self, base_url: str | None = None, keep_constant: bool = False) -> CardTable:
-        return read_table(self.group.cards, self.outline, base_url, keep_constant)
+    def read(self, base_url: str | None = None) -> CardTable:
+        return read_table(self.group.cards, self.outline, base_url)
 
 
 def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = None) -> Iterator[Block]:
     """The groups that are at least this likely to be wanted. `weights` stand in for the released model."""
-    if least and not _may_have_cards(layout.tree):
-        return
-    if not (groups := card_groups(layout, weights)):
+    if (least and not may_have_cards(layout)) or not (groups := card_groups(layout, weights, everywhere=not least)):
         return
     from listcrawl.core.find.cards.judge import probability
 
@@ -69,33 +65,29 @@ def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = 
         yield Block(elements[0], _last_element(one.group.cards[-1]), elements, reads[one.group])
 
 
-def card_groups(layout: Layout, weights: Weights | None = None) -> list[CardGroup]:
-    """Every group of like elements in the page's order, those that `find_cards` passes over too."""
-    outline = Outline([] if layout.tree.body is None else [layout.tree.body])
-    if not (groups := find_groups(outline)):
-        return []
+def card_groups(layout: Layout, weights: Weights | None = None, everywhere: bool = True) -> list[CardGroup]:
+    """Every group of like elements in the page's order, those that `find_cards` passes over too.
+
+    If not `everywhere`, sidebars and the like are not searched, and slight groups are not judged.
+    """
+    outline = Outline([] if layout.tree.body is None else [layout.tree.body], () if everywhere else outskirts(layout))
+    groups = find_groups(outline)
+    judged = [group for group in groups if everywhere or not is_slight(group, outline)]
+    odds = dict(zip(judged, _odds(judged, outline, weights) if judged else (), strict=True))
+    return [CardGroup(group, outline, odds.get(group, -inf)) for group in groups]
+
+
+def read_cards(elements: Sequence[LexborNode], base_url: str | None = None) -> CardTable:
+    """The elements as the cards of one table, however few or unlike they are."""
+    outline = Outline(elements)
+    return read_table(outline.roots, outline, base_url)
+
+
+def _odds(groups: list[Group], outline: Outline, weights: Weights | None) -> list[float]:
     # Imported here, so that a page with no such group needs no NumPy.
     from listcrawl.core.find.cards.judge import odds_wanted, released
 
-    odds = odds_wanted([list(one.values()) for one in signals(groups, outline)], weights or released())
-    return [CardGroup(group, outline, one) for group, one in zip(groups, odds, strict=True)]
-
-
-def read_cards(elements: Sequence[LexborNode], base_url: str | None = None, keep_constant: bool = False) -> CardTable:
-    """The elements as the cards of one table, however few or unlike they are.
-
-    With `keep_constant` nothing is dropped for being the same in every card, or unlike the other cards, so a field has
-    its column however many cards there are.
-    """
-    outline = Outline(elements)
-    return read_table(outline.roots, outline, base_url, keep_constant)
-
-
-def _may_have_cards(tree: LexborHTMLParser) -> bool:
-    """The parser's own quick search spares most plain pages, and all articles of a wiki, the walk over their tree."""
-    if tree.css_first(_CONTAINERS) is None:
-        return len(tree.css(_TITLED_TEXT)) > 2
-    return tree.css_first(_WIKI_ARTICLE) is None
+    return odds_wanted([list(one.values()) for one in signals(groups, outline)], weights or released())
 
 
 def _read(one: CardGroup, layout: Layout, weights: Weights | None) -> Reading:

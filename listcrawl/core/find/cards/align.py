@@ -20,6 +20,8 @@ Cells = list[Piece | None]
 """One column: for each card, its piece or None."""
 
 _MAX_SLOTS = 120
+_WEIGHTS = (0, 1.5, 2, 1.5, 2, 0.4)
+"""What it adds to a match that a slot has had each part of a `Look`."""
 _BADGE = re.compile(r"badge|label|flag|status|tag|pill")
 
 
@@ -46,13 +48,15 @@ class Look(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class _Slot:
-    looks: set[Look] = field(default_factory=set)
     spots: list[int] = field(default_factory=list)
     traits: set[tuple[int, object]] = field(default_factory=set)
+    fits: dict[int, float] = field(default_factory=dict)
+    """How well other spots fit its own, as far as that has been asked."""
 
     def take(self, look: Look) -> None:
         if look.spot not in self.spots and len(self.spots) < 4:
             self.spots.append(look.spot)
+            self.fits.clear()
         self.traits.update(enumerate(look))
 
 
@@ -60,6 +64,8 @@ def align(cards: list[list[Piece]]) -> list[Cells]:
     """The columns, left to right. A piece that fits none of the first `_MAX_SLOTS` is left out."""
     numbers: dict[tuple[Traits, str | None], int] = {}
     spots = [[numbers.setdefault((piece.traits, piece.label), len(numbers)) for piece in card] for card in cards]
+    if all(card == list(range(len(numbers))) for card in spots) and len(numbers) <= _MAX_SLOTS:
+        return [list(column) for column in zip(*cards, strict=True)]
     looks = _looks(cards, spots)
     aligner = _Aligner([Spot(*traits[:4], label) for traits, label in numbers], spots)
     counts = Counter(looks)
@@ -109,9 +115,7 @@ class _Aligner:
         spots = tuple(look.spot for look in card)
         if spots in self._plain:
             return self._plain[spots]
-        matches = self._known_matches(card) or best_matches(
-            [[self._score(look, slot) for slot in self.slots] for look in card]
-        )
+        matches = self._known_matches(card) or best_matches(list(map(self._scores, card)))
         placed: list[_Slot | None] = []
         old, at, self.slots = self.slots, 0, []
         for k, look in enumerate(card):
@@ -136,17 +140,23 @@ class _Aligner:
         found = [-1 if look.length else places.get(look.spot, -1) for look in card]
         return dict(enumerate(found)) if all(one < other for one, other in pairwise([-1, *found])) else {}
 
-    def _score(self, look: Look, slot: _Slot) -> float:
-        fit = 3.0
-        if look.spot not in slot.spots:
-            fits = [self._fit(look.spot, spot) for spot in slot.spots]
-            if min(fits) < 0 or not (fit := max(fits)):
-                return 0
-        has = slot.traits
-        if fit < 1 and (1, look.kind) not in has:
-            return 0
-        weights = zip(look[1:], (1.5, 2, 1.5, 2, 0.4), strict=True)
-        return fit + sum(weight for k, (trait, weight) in enumerate(weights, 1) if trait and (k, trait) in has)
+    def _scores(self, look: Look) -> list[float]:
+        traits = [(trait, weight) for trait, weight in zip(enumerate(look), _WEIGHTS, strict=True) if trait[1]]
+        scores = []
+        for slot in self.slots:
+            if (fit := slot.fits.get(look.spot)) is None:
+                fit = slot.fits[look.spot] = self._slot_fit(look.spot, slot)
+            if fit >= 1 or (fit and (1, look.kind) in slot.traits):
+                scores.append(fit + sum([weight for trait, weight in traits if trait in slot.traits]))
+            else:
+                scores.append(0)
+        return scores
+
+    def _slot_fit(self, spot: int, slot: _Slot) -> float:
+        if spot in slot.spots:
+            return 3
+        fits = [self._fit(spot, other) for other in slot.spots]
+        return 0 if min(fits) < 0 else max(fits)
 
     def _fit(self, one: int, other: int) -> float:
         """Two spots that some card has both of are two fields, however alike."""
@@ -192,7 +202,8 @@ def best_matches(scores: list[list[float]]) -> dict[int, int]:
     for k in reversed(range(len(scores))):
         here, below, row = best[k], best[k + 1], scores[k]
         for n in reversed(range(width)):
-            here[n] = max(here[n + 1], below[n], below[n + 1] + row[n])
+            unmatched = here[n + 1] if here[n + 1] > below[n] else below[n]
+            here[n] = max(unmatched, below[n + 1] + row[n]) if row[n] else unmatched
     matches, k, n = {}, 0, 0
     while k < len(scores) and n < width:
         if scores[k][n] and best[k][n] == best[k + 1][n + 1] + scores[k][n]:

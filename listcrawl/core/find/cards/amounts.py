@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from listcrawl.core.find.cards.boxes import PROSE, Box
+from listcrawl.core.find.cards.boxes import Box
 from listcrawl.core.find.cards.kinds import CURRENCY, MONEY, MONTH, QUALIFIER
 from listcrawl.core.find.cards.traits import STRUCK_TAGS
 from listcrawl.core.values.phrases import find_phrases
@@ -23,7 +23,7 @@ _ONE_VALUE = re.compile(
 
 def is_one_value(box: Box, text: str) -> bool:
     """Whether the box, which has this text, is a price, a date or a count in several elements."""
-    if len(text) > PROSE or any(kid.icon for kid in box.kids[1:]) or any(kid.tag in STRUCK_TAGS for kid in box.kids):
+    if any(kid.icon for kid in box.kids[1:]) or any(kid.tag in STRUCK_TAGS for kid in box.kids):
         return False
     return bool(_ONE_VALUE.fullmatch(text))
 

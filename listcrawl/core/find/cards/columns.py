@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from listcrawl.core.find.cards.align import Cells
-from listcrawl.core.find.cards.cuts import between_bullets, cut, joined, trimmed
+from listcrawl.core.find.cards.cuts import BULLET, between_bullets, cut, joined, trimmed
 from listcrawl.core.find.cards.kinds import CURRENCY, QUALIFIER, VALUES, kind_of
 from listcrawl.core.find.cards.pieces import Piece
 from listcrawl.core.model import Row
@@ -17,18 +17,15 @@ _LIMITS = re.compile(rf"{QUALIFIER}:?|{CURRENCY}|[<>≤≥~+−#]")
 _PER = re.compile(r"[/a-z+]|[A-Z]{3}$|Per |Each")
 
 
-def tidy(columns: list[Cells], keep_constant: bool = False) -> list[Cells]:
-    """With `keep_constant`, text that is the same in every card is kept as a column."""
-    columns = _merged([part for column in columns for part in _split(column)])
-    if not keep_constant:
-        columns = _without_constants(columns)
+def tidy(columns: list[Cells]) -> list[Cells]:
+    columns = _without_constants(_merged([part for column in columns for part in _split(column)]))
     columns = [_without_prefix(column) for column in _without_copies(columns)]
     fullest = {id(column) for column in sorted(columns, key=lambda column: column.count(None))[:MAX_COLUMNS]}
     return [column for column in columns if id(column) in fullest]
 
 
 def filled(column: Cells) -> list[Piece]:
-    return [piece for piece in column if piece]
+    return list(filter(None, column))
 
 
 def _split(column: Cells) -> Iterator[Cells]:
@@ -48,7 +45,7 @@ def _split(column: Cells) -> Iterator[Cells]:
 
 
 def _at_bullets(pieces: list[Piece]) -> list[list[Row]]:
-    if not any(len(piece.text) < 160 and len(between_bullets(piece.row)) > 1 for piece in pieces[:3]):
+    if not any(len(piece.text) < 160 and BULLET.search(piece.text) for piece in pieces[:3]):
         return []
     rows = [between_bullets(piece.row) for piece in pieces]
     counts = sorted(map(len, rows))
@@ -183,17 +180,18 @@ def _attach(words: Cells, column: Cells, before: bool) -> None:
     for word, piece in zip(words, column, strict=True):
         if word and piece:
             touches = len(word.text) == 1 if before else word.text[0] in "/%"
-            piece.row = joined([word.row, piece.row] if before else [piece.row, word.row], "" if touches else " ")
+            piece.say(joined([word.row, piece.row] if before else [piece.row, word.row], "" if touches else " "))
 
 
 def _without_copies(columns: list[Cells]) -> list[Cells]:
     """Pages repeat a field for small screens. A column goes if a fuller or an earlier one says all that it says."""
     texts = [[piece.text if piece else None for piece in column] for column in columns]
     order = sorted(range(len(columns)), key=lambda k: texts[k].count(None))
+    firsts = [next(filter(None, column)) for column in columns]
     kept: list[int] = []
     for k in order:
-        first = filled(columns[k])[0]
-        rivals = (n for n in kept if first.label in (None, filled(columns[n])[0].label))
+        row = columns[k].index(first := firsts[k])
+        rivals = [n for n in kept if texts[n][row] == first.text and first.label in (None, firsts[n].label)]
         if not any(all(text in (None, other) for text, other in zip(texts[k], texts[n], strict=True)) for n in rivals):
             kept.append(k)
     return [columns[k] for k in sorted(kept) if not _are_initials(texts[k], texts)]
@@ -232,5 +230,6 @@ def _without_prefix(column: Cells) -> Cells:
     label = prefix[:end].strip(" :#")
     if label and prefix[end - 1] == " " and label[-1].isalpha() and not _LIMITS.fullmatch(label):
         for piece in pieces:
-            piece.label, piece.row = label, cut(piece.row, end)
+            piece.label = label
+            piece.say(cut(piece.row, end))
     return column

@@ -9,7 +9,9 @@ from listcrawl.core.values.times import MONTHS
 Kind = Literal["price", "date", "time", "number", "address", "counted", "words", "prose"]
 VALUES = ("price", "date", "time", "number")
 
-CURRENCY = r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺₪₫₴₦฿]|USD|EUR|GBP|CAD|AUD|CHF|INR|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|руб\.?|円|元)"
+_SYMBOLS = "$£€¥₹₩₽₺₪₫₴₦฿"
+_CODES = r"USD|EUR|GBP|CAD|AUD|CHF|INR|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|руб\.?|円|元"
+CURRENCY = rf"(?:[A-Z]{{0,2}}[{_SYMBOLS}]|{_CODES})"
 _AMOUNT = r"\d+(?:[., ]\d{3})*(?:[.,]\d\d?)?[kKM]?"
 MONEY = rf"(?:{CURRENCY} ?{_AMOUNT}(?: ?[A-Z]{{3}}\b)?|{_AMOUNT} ?{CURRENCY})"
 QUALIFIER = (
@@ -17,9 +19,10 @@ QUALIFIER = (
 )
 MONTH = rf"(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 
-PRICE = re.compile(rf"{CURRENCY} ?\d|\d ?{CURRENCY}(?!\w)")
-_DIGIT = re.compile(r"\d")
-# A pattern that opens with a digit is searched for several times faster than one that opens with alternatives.
+# A pattern that opens with a digit, or only with plain letters, is searched for several times faster than others.
+_CURRENCY_FIRST = re.compile(rf"(?:{'|'.join(map(re.escape, _SYMBOLS))}|{_CODES}) ?\d")
+_CURRENCY_LAST = re.compile(rf"\d ?{CURRENCY}(?!\w)")
+DIGIT = re.compile(r"[\d²³¹⁰⁴-⁹₀-₉①-⑨]")
 _NUMERIC_DATE = re.compile(
     r"\d(?:[-/.年]\d\d?[-/.月]\d|(?<!\w\d)\d* ?\w+ ago\b|(?<=\bhá \d)|(?<=\bhace \d)|(?<=\bvor \d)|(?<=il y a \d))"
 )
@@ -41,28 +44,26 @@ ACTION = re.compile(
 LONG = 70
 
 
-def has_date(text: str) -> bool:
-    if not _DIGIT.search(text):
-        return False
+def _has_date(text: str) -> bool:
     if _NUMERIC_DATE.search(text):
         return True
     return any((after or before).lower() in MONTHS for after, before in _BESIDE_NUMBER.findall(text))
 
 
 def has_price(text: str) -> bool:
-    return bool(_DIGIT.search(text) and PRICE.search(text))
+    return bool(_CURRENCY_FIRST.search(text) or _CURRENCY_LAST.search(text))
 
 
 @lru_cache(maxsize=4096)
 def kind_of(text: str) -> Kind:
     if len(text) > LONG:
         return "prose"
-    if _ADDRESS.fullmatch(text):
+    if " " not in text and _ADDRESS.fullmatch(text):
         return "address"
-    if not any(map(str.isdigit, text)):
+    if not DIGIT.search(text):
         return "words"
-    if PRICE.search(text):
+    if has_price(text):
         return "price"
-    if has_date(text):
+    if _has_date(text):
         return "date"
     return "time" if _TIME.search(text) else "number" if _NUMBER.fullmatch(text) else "counted"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from listcrawl.core.find.cards.cuts import between_bullets, cut
+from listcrawl.core.find.cards.cuts import BULLET, between_bullets, cut
 from listcrawl.core.find.cards.kinds import ACTION, QUALIFIER, kind_of
 from listcrawl.core.find.cards.pieces import Piece
 
@@ -40,7 +40,8 @@ def without_actions(cards: Cards) -> Cards:
 
 def with_labels(cards: Cards) -> Cards:
     """The cards with each label moved from the text to its value's `label`."""
-    cards = [[part for piece in card for part in _labelled_parts(piece)] for card in cards]
+    if any(BULLET.search(piece.text) for card in cards for piece in card if ": " in piece.text):
+        cards = [[part for piece in card for part in _labelled_parts(piece)] for card in cards]
     found = _possible_labels(cards)
     counts = Counter(label for label, _ in found.values())
     common = _common(found, len(cards))
@@ -71,7 +72,10 @@ def _labelled_parts(piece: Piece) -> list[Piece]:
 def _possible_labels(cards: Cards) -> _Labels:
     """One label is spelled one way, whatever its letter case in each card."""
     spellings: dict[str, str] = {}
-    found = ((piece, _label(piece)) for card in cards for piece in card)
+    pieces = [
+        piece for card in cards for piece in card if ":" in piece.text or "：" in piece.text or piece.traits.is_term
+    ]
+    found = zip(pieces, map(_label, pieces), strict=True)
     return {piece: (spellings.setdefault(one[0].lower(), one[0]), one[1]) for piece, one in found if one}
 
 
@@ -84,7 +88,7 @@ def _common(found: _Labels, cards: int) -> _Labels:
 
 def _label(piece: Piece) -> tuple[str, int] | None:
     text = piece.text
-    if (":" in text or "：" in text) and not piece.is_free and (found := _LABELLED.match(text)):
+    if not piece.is_free and (found := _LABELLED.match(text)):
         is_title = found.end() < len(text) and (piece.traits.is_heading or piece.path[-1].tag == "a")
         return None if is_title or _QUALIFIER.fullmatch(found[1]) else (found[1], found.end())
     return (text, len(text)) if piece.traits.is_term and len(text) <= 30 else None
@@ -105,7 +109,8 @@ def _labelled(card: list[Piece], labels: _Labels) -> list[Piece]:
             waiting = piece
             continue
         if piece in labels:
-            piece.label, piece.row = labels[piece][0], cut(piece.row, labels[piece][1])
+            piece.label = labels[piece][0]
+            piece.say(cut(piece.row, labels[piece][1]))
         elif waiting and _is_beside(waiting, piece):
             piece.label = labels[waiting][0]
         waiting = None

@@ -9,6 +9,7 @@ from listcrawl.core.find.cards.cuts import joined
 from listcrawl.core.find.cards.kinds import LONG, kind_of
 from listcrawl.core.find.cards.labels import Cards, labelled_pieces
 from listcrawl.core.find.cards.pieces import Piece
+from listcrawl.core.text.rows import HEADING_TAGS
 
 _MANY_VALUED = re.compile(r"tag(?!line)|chip|categor|topic|genre|swatch|skill|keyword|author", re.IGNORECASE)
 _BADGE = re.compile(r"badge|pill|rounded|label", re.IGNORECASE)
@@ -48,8 +49,16 @@ def _template_pieces(cards: Cards) -> set[Piece]:
         [piece for piece in card if piece.traits.is_heading or (len(piece.text) <= LONG and _is_named(piece))]
         for card in cards
     ]
-    counts = Counter(place for card in named for place in {piece.traits.place for piece in card})
-    return {piece for card in named for piece in card if 3 * counts[piece.traits.place] >= 2 * len(cards)}
+    counts = Counter(place for card in named for place in set(map(_template_place, card)))
+    return {piece for card in named for piece in card if 3 * counts[_template_place(piece)] >= 2 * len(cards)}
+
+
+def _template_place(piece: Piece) -> Place:
+    """Editors give a title this class or that, and link or embolden only some."""
+    if not piece.traits.is_heading:
+        return piece.traits.place
+    depth = next(k for k, box in enumerate(piece.path) if box.tag in HEADING_TAGS)
+    return *piece.traits.place[:depth], piece.path[depth].tag
 
 
 def _is_named(piece: Piece) -> bool:
@@ -112,7 +121,7 @@ def _is_one_field(runs: list[list[Piece]]) -> bool:
     near = longest[0].path[-3:]
     texts = [piece.text for run in runs for piece in run]
     wordy = sum(kind_of(text) in ("words", "counted", "prose") and not text[0].isdigit() for text in texts) / len(texts)
-    if wordy > 0.8 and _MANY_VALUED.search(" ".join(f"{box.classes} {box.attributes.get('rel')}" for box in near)):
+    if wordy > 0.8 and _MANY_VALUED.search(" ".join(f"{box.classes} {box.node.attributes.get('rel')}" for box in near)):
         return True
     if len({len(run) for run in runs}) == 1:
         return False
@@ -130,5 +139,5 @@ def _joined(run: list[Piece]) -> Piece:
         separator = " "
     else:
         separator = "; " if any(", " in text for text in texts) else ", "
-    run[0].row = joined(list({piece.text: piece.row for piece in run}.values()), separator)
+    run[0].say(joined(list({piece.text: piece.row for piece in run}.values()), separator))
     return run[0]

@@ -19,10 +19,10 @@ def find_runs(holder: Box, outline: Outline) -> Iterator[list[Box]]:
     """Each series of runs among the holder's children."""
     if len(holder.kids) < 2 * _FEWEST or holder.tag in LIST_TAGS or holder.tag in _TABLE_TAGS:
         return
-    levels = [_level(kid) for kid in holder.kids]
+    levels = [_level(kid) if kid.headings or kid.tag == "p" else None for kid in holder.kids]
     found = False
-    for level, count in Counter(levels).items():
-        if level and count >= _FEWEST:
+    for level in dict.fromkeys(levels):
+        if level and levels.count(level) >= _FEWEST:
             for series in _headed(holder.kids, levels, level, outline):
                 found = True
                 yield series
@@ -38,7 +38,7 @@ def counts_on(run: Box, later: Box, outline: Outline) -> bool:
 
 def _level(box: Box) -> str | None:
     """The level of the heading that is all of the box. A paragraph in bold ranks below them all."""
-    if box.size > _LONGEST_TITLE or (box.tag != "p" and not box.headings):
+    if box.size > _LONGEST_TITLE:
         return None
     while box.tag not in HEADING_TAGS:
         if len(box.kids) != 1:
@@ -93,7 +93,7 @@ def _trimmed(runs: list[list[Box]]) -> list[list[Box]]:
 
 def _periodic(kids: Sequence[Box]) -> list[Box]:
     """Runs that open with an element of one class, such as `div.title`, and go on with others that repeat too."""
-    counts = Counter(kid.name for kid in kids if kid.tag not in (TEXT, BREAK))
+    counts = Counter([kid.name for kid in kids if kid.tag not in (TEXT, BREAK)])
     leader = next((kid for kid in kids if counts[kid.name] >= _FEWEST), None)
     if (
         leader is None

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
+from listcrawl.core.find.cards.boxes import RUN, Box, Outline
+from listcrawl.core.find.cards.markup import likeness
 from listcrawl.core.find.cards.runs import counts_on, find_runs
 from listcrawl.core.text.rows import LIST_TAGS
 
@@ -43,13 +43,14 @@ class Group:
 
     @property
     def size(self) -> int:
-        return sum(card.end - card.start for card in self.cards)
+        return sum([card.size for card in self.cards])
 
 
 def find_groups(outline: Outline) -> list[Group]:
     """Each group of two or more cards, but not the rows of a grid nor the like parts of one card."""
     blocks = [block for holder in outline.holders for block in _blocks(holder, outline)]
-    blocks += _lone_cards(blocks)
+    repeated = {block.cards[0].name for block in blocks if len(block.cards) > 1}
+    blocks = [block for block in (*blocks, *_lone_cards(blocks)) if block.cards[0].name in repeated]
     blocks.sort(key=lambda block: (block.cards[0].start, -block.cards[-1].end))
     for block in blocks:
         block.heading = heading_before(block.cards[0], outline)
@@ -64,22 +65,23 @@ def heading_before(box: Box, outline: Outline) -> Box | None:
     return outline.headings[at - 1] if at else None
 
 
-def _blocks(holder: Box, outline: Outline) -> Iterator[Group]:
+def _blocks(holder: Box, outline: Outline) -> list[Group]:
     """The holder's children, by likeness. A lone one may yet prove to be the last row of a grid."""
-    if holder.tag == "dl" or holder.fields < 2:
-        return
+    if holder.tag == "dl":
+        return []
     clusters: list[Group] = []
+    repeats = False
     for kid in holder.kids:
         if kid.fields > 1 and kid.tag not in _NO_CARDS:
-            if cluster := next((one for one in clusters[-_RECENT:] if _alike(kid, one)), None):
-                cluster.cards.append(kid)
+            for cluster in clusters[-_RECENT:]:
+                if _alike(kid, cluster):
+                    cluster.cards.append(kid)
+                    repeats = True
+                    break
             else:
                 clusters.append(Group([kid], kid.shape))
-    if len(clusters) < sum(len(cluster.cards) for cluster in clusters):
-        clusters = _with_strays(clusters, holder)
-    yield from clusters
-    for runs in find_runs(holder, outline):
-        yield Group(runs, _typical_shape(runs))
+    clusters = _with_strays(clusters, holder) if repeats else clusters
+    return clusters + [Group(runs, _typical_shape(runs)) for runs in find_runs(holder, outline)]
 
 
 def _are_titled_lists(cards: list[Box]) -> bool:
@@ -101,12 +103,12 @@ def _unwrapped(box: Box) -> Box:
 
 def _lone_cards(blocks: list[Group]) -> list[Group]:
     """The cards that have a row of a grid, or a section, to themselves."""
-    paths = {block.cards[0].path for block in blocks if len(block.cards) > 1}
+    paths = {(block.cards[0].above, block.cards[0].name) for block in blocks if len(block.cards) > 1}
     lone = []
-    for box in (card for block in blocks for card in block.cards):
+    for box in [card for block in blocks for card in block.cards]:
         while len(box.kids) == 1:
             box = box.kids[0]
-            if box.path in paths and box.tag not in _NO_CARDS:
+            if (box.above, box.name) in paths and box.tag not in _NO_CARDS:
                 lone.append(Group([box], box.shape))
     return lone
 
@@ -124,12 +126,14 @@ def _with_strays(clusters: list[Group], holder: Box) -> list[Group]:
     """The largest cluster takes in the siblings of its class that have far more fields, or far fewer."""
     main = max(clusters, key=lambda cluster: len(cluster.cards))
     main.shape = _typical_shape(main.cards)
+    if len(main.cards) == len(holder.kids):
+        return clusters
     name, members = main.cards[len(main.cards) // 2].name, set(main.cards)
     others = {card for cluster in clusters if len(cluster.cards) * 2 > len(members) + 2 for card in cluster.cards}
 
     def belongs(kid: Box) -> bool:
-        is_part = _is_part(kid.shape, main.shape, 0.6 if kid.classes else 0.8)
-        return kid.name == name and is_part and (kid not in others or len(members) > 2)
+        is_free = kid not in others or len(members) > 2
+        return kid.name == name and is_free and _is_part(kid.shape, main.shape, 0.6 if kid.classes else 0.8)
 
     largest = 8 * max(card.size for card in members)
     main.cards = [kid for kid in holder.kids if kid in members or (kid.size < largest and belongs(kid))]
@@ -146,22 +150,25 @@ def _is_part(one: int, other: int, share: float) -> bool:
 
 
 def _typical_shape(cards: list[Box]) -> int:
-    shapes = [shape for shape, _ in Counter(card.shape for card in cards).most_common(6)]
-    sample = cards[:: len(cards) // 12 + 1]
-    return max(shapes, key=lambda shape: sum(likeness(shape, card.shape) for card in sample))
+    shapes = [card.shape for card in cards]
+    if shapes.count(shapes[0]) == len(shapes):
+        return shapes[0]
+    sample = shapes[:: len(cards) // 12 + 1]
+    common = [shape for shape, _ in Counter(shapes).most_common(6)]
+    return max(common, key=lambda shape: sum([likeness(shape, other) for other in sample]))
 
 
 def _joined(blocks: list[Group], outline: Outline) -> list[Group]:
-    repeated = {block.cards[0].name for block in blocks if len(block.cards) > 1}
     by_name: dict[str, list[Group]] = defaultdict(list)
     for block in blocks:
-        if (name := block.cards[0].name) in repeated:
-            recent = reversed(by_name[name][-_RECENT:])
-            if group := next((group for group in recent if _goes_on(group, block, outline)), None):
+        groups = by_name[block.cards[0].name]
+        for group in groups[: -_RECENT - 1 : -1]:
+            if _goes_on(group, block, outline):
                 group.shape = block.shape if len(block.cards) > len(group.cards) else group.shape
                 group.cards.extend(block.cards)
-            else:
-                by_name[name].append(block)
+                break
+        else:
+            groups.append(block)
     return sorted((group for groups in by_name.values() for group in groups), key=lambda group: group.cards[0].start)
 
 
@@ -172,18 +179,22 @@ def _goes_on(group: Group, block: Group, outline: Outline) -> bool:
         return False
     if first.tag == RUN and counts_on(last, first, outline):
         return True
-    is_cousin = first.path == last.path and bool(first.classes) and _is_part(group.shape, block.shape, 0.75)
+    headed = block.heading is not None and block.heading.start >= last.end
+    is_near = not headed and first.tag != RUN and first.start - last.end < _NEAR and bool(first.classes)
+    is_same_place = first.above == last.above and first.name == last.name
+    if not (is_same_place or is_near):
+        return False
+    is_cousin = is_same_place and bool(first.classes) and _is_part(group.shape, block.shape, 0.75)
     if likeness(group.shape, block.shape) < _ALIKE and not (is_cousin and group.shape.bit_count() > 3):
         return False
-    headed = block.heading is not None and block.heading.start >= last.end
-    if headed and _is_aside(block.heading, outline) != _is_aside(group.heading, outline):
-        return False
-    is_plain_row = first.tag == "li" and first.fields < 3 and not first.images
-    if headed and (is_plain_row or (not first.classes and block.shape.bit_count() < 5)):
-        return False
     if first.tag == RUN:
-        return first.path == last.path and not headed and first.kids[0].tag == last.kids[0].tag
-    return first.path == last.path or (not headed and first.start - last.end < _NEAR and bool(first.classes))
+        return not headed and first.kids[0].tag == last.kids[0].tag
+    if not headed:
+        return True
+    is_plain_row = first.tag == "li" and first.fields < 3 and not first.images
+    if is_plain_row or (not first.classes and block.shape.bit_count() < 5):
+        return False
+    return _is_aside(block.heading, outline) == _is_aside(group.heading, outline)
 
 
 def _is_aside(heading: Box | None, outline: Outline) -> bool:
@@ -192,6 +203,8 @@ def _is_aside(heading: Box | None, outline: Outline) -> bool:
 
 def _without_nested(groups: list[Group], outline: Outline) -> list[Group]:
     """Of a group inside another's cards, either the outer is a grid's rows, or the inner is a card's parts."""
+    if len(groups) < 2:
+        return groups
     sizes = {group: group.size for group in groups}
     dropped: set[Group] = set()
     for (inner, outer), held in _nestings(groups).items():

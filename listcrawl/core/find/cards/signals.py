@@ -1,21 +1,25 @@
 """What is known of a group before its cards are read: the numbers from which the model judges it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import log
+from operator import attrgetter
 from statistics import median
 
 from selectolax.lexbor import LexborNode
 
-from listcrawl.core.find.cards.boxes import RUN, Box, Outline, likeness
-from listcrawl.core.find.cards.kinds import has_date, has_price
+from listcrawl.core.find.cards.boxes import RUN, Box, Outline
+from listcrawl.core.find.cards.kinds import has_price
+from listcrawl.core.find.cards.markup import likeness
 from listcrawl.core.find.cards.runs import NUMBERED
 from listcrawl.core.find.cards.search import ASIDE_HEADING, Group
 from listcrawl.core.find.cards.table import are_sections
 
 _SAMPLE = 6
+_OPENING = 200
+_SLIGHT = 0.15
 _LEVELS = 8
 _SHORT_PAGE = 2500
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
@@ -23,6 +27,8 @@ _CONTROLS = "input:not([type=hidden],[type=submit],[type=number]),textarea"
 _COUNTED = re.compile(r"\D{1,40} [(\[]? ?\d[\d,]* ?[)\]]?")
 _NUMBER = re.compile(r"\d+")
 _RANKING = re.compile(r"\b(?:[Bb]est|[Tt]op|[Aa]lternatives|[Mm]elhores|[Mm]ejores|[Bb]esten|[Mm]eilleur)")
+_APPARATUS = re.compile(r"comments?\b|coment[aá]rios|repl(?:y|ies)|responses|references|sources|faq|frequently asked")
+_MEASURES = attrgetter("size", "fields", "headings", "images", "linked")
 _VOCABULARY = {
     "frame": "footer nav navigation menu submenu dropdown header megamenu drawer modal popup cookie cookies consent",
     "aside": "aside sidebar related recommended recommendations recommendation popular trending upsell upsells similar",
@@ -38,6 +44,16 @@ _VOCABULARY = {
     "main": "main",
 }
 _TOPICS = {word: topic for topic, words in _VOCABULARY.items() for word in words.split()}
+_UNNAMED: dict[str, float] = {
+    **{f"is {topic}": 0 for topic in ("record", "layout", "control", "blurb", "talk")},
+    **{f"in {topic}": 0 for topic in _VOCABULARY if topic != "layout"},
+}
+
+
+def is_slight(group: Group, outline: Outline) -> bool:
+    """Whether the group is too small a part of its page to be worth judging. Goods are always worth it."""
+    is_small = len(group.cards) * group.size < _SLIGHT * len(outline.text)
+    return is_small and not has_price(outline.text_of(group.cards[0], _OPENING))
 
 
 def signals(groups: list[Group], outline: Outline) -> Iterator[dict[str, float]]:
@@ -47,13 +63,12 @@ def signals(groups: list[Group], outline: Outline) -> Iterator[dict[str, float]]
     for group in groups:
         cards = group.cards
         sample = cards[:: len(cards) // _SAMPLE + 1] if len(cards) > _SAMPLE else cards
-        found = {
-            **_of_cards(sample, group),
-            **_of_text([outline.text_of(card, 300) for card in sample], [_title(card, outline) for card in sample]),
-            **_of_place(group, outline, largest, title),
-            **_of_names(cards[len(cards) // 2]),
-        }
-        yield found | _together(found)
+        texts = [outline.text_of(card, _OPENING) for card in sample]
+        found = _of_cards(sample, group) | _of_text(texts, [_title(card, outline) for card in sample])
+        found |= _of_place(group, outline, largest, title)
+        found |= _of_names(cards[len(cards) // 2])
+        found |= _together(found)
+        yield found
 
 
 def _together(found: dict[str, float]) -> dict[str, float]:
@@ -75,32 +90,34 @@ def _together(found: dict[str, float]) -> dict[str, float]:
     }
 
 
-def _share(truths: Iterator[object]) -> float:
-    found = list(map(bool, truths))
+def _share(truths: Iterable[object]) -> float:
+    found = [*map(bool, truths)]
     return sum(found) / len(found)
 
 
 def _of_cards(sample: list[Box], group: Group) -> dict[str, float]:
     count, first = len(group.cards), sample[0]
-    sizes, fields = [card.size for card in sample], [card.fields for card in sample]
+    sizes, fields, headings, images, linked = zip(*map(_MEASURES, sample), strict=True)
+    size, usual_fields = median(sizes), median(fields)
     return {
         "count": log(min(count, 40)),
         "two": count == 2,
         "few": count < 5,
-        "fields": log(min(median(fields), 12)),
-        "many fields": log(max(median(fields), 12) / 12),
+        "fields": log(min(usual_fields, 12)),
+        "many fields": log(max(usual_fields, 12) / 12),
         "uneven fields": log(max(fields) / min(fields)),
-        "size": log(median(sizes)),
-        "short": log(min(median(sizes), 60)),
-        "long": log(max(median(sizes), 600)),
+        "size": log(size),
+        "short": log(min(size, 60)),
+        "long": log(max(size, 600)),
         "uneven size": log(max(sizes) / min(sizes)),
         "likeness": sum(likeness(card.shape, group.shape) for card in sample) / len(sample),
         "kinds": log(min(group.shape.bit_count(), 30) + 1),
-        "titled": _share(card.headings for card in sample),
-        "many titles": _share(card.headings > 2 for card in sample),
-        "pictured": _share(card.images for card in sample),
-        "linked": _share(card.linked for card in sample),
-        "link share": sum(card.linked for card in sample) / sum(sizes),
+        "titled": _share(headings),
+        "one title": headings.count(1) / len(sample),
+        "many titles": _share(each > 2 for each in headings),
+        "pictured": _share(images),
+        "linked": _share(linked),
+        "link share": sum(linked) / sum(sizes),
         "run": first.tag == RUN,
         "li": first.tag == "li",
         "article": first.tag == "article",
@@ -124,13 +141,12 @@ def _title(card: Box, outline: Outline) -> str:
 
 def _of_text(texts: list[str], titles: list[str]) -> dict[str, float]:
     return {
-        "priced": _share(has_price(text[:250]) for text in texts),
-        "dated": _share(has_date(text) for text in texts),
-        "counted": _share(_COUNTED.fullmatch(text) for text in texts),
+        "priced": _share(map(has_price, texts)),
+        "counted": _share(map(_COUNTED.fullmatch, texts)),
         "distinct": len(set(texts)) / len(texts),
         "distinct titles": len(set(titles)) / len(titles),
         "title length": log(median(map(len, titles)) + 1),
-        "numbered": _share(NUMBERED.match(title) for title in titles),
+        "numbered": _share(map(NUMBERED.match, titles)),
         "asking": _share(title.endswith("?") for title in titles),
         "labels": _share(title.endswith(":") for title in titles),
         "sentences": _share(text.count(". ") > 1 or text.endswith(".") for text in texts),
@@ -155,6 +171,7 @@ def _of_place(group: Group, outline: Outline, largest: int, title: Box | None) -
         "announced": len(cards) > 3 and str(len(cards)) in _NUMBER.findall(announced),
         "ranking": bool(_RANKING.search(announced)),
         "under aside": near and bool(ASIDE_HEADING.search(heading)),
+        "under apparatus": near and bool(_APPARATUS.search(heading.lower())),
     }
 
 
@@ -166,16 +183,16 @@ def _of_names(card: Box) -> dict[str, float]:
     while node is not None and node.tag != "body":
         around |= _topics_of(node) if level < _LEVELS else {"main"} if node.tag == "main" else set()
         node, level = node.parent, level + 1
-    found = {f"is {topic}": float(topic in own) for topic in ("record", "layout", "control", "blurb", "talk")}
-    return found | {f"in {topic}": topic in around or topic in own for topic in _VOCABULARY if topic != "layout"}
+    found = [f"is {topic}" for topic in own] + [f"in {topic}" for topic in around | own]
+    return _UNNAMED | {name: 1 for name in found if name in _UNNAMED}
 
 
 def _topics_of(node: LexborNode) -> frozenset[str]:
-    attributes = node.attributes if node.is_element_node else {}
+    attributes = node.attributes
     return _topics(node.tag, attributes.get("class"), attributes.get("id"), attributes.get("role"))
 
 
 @lru_cache(maxsize=4096)
 def _topics(*names: str | None) -> frozenset[str]:
     words = map(str.lower, _WORD.findall(" ".join(filter(None, names))))
-    return frozenset(_TOPICS[word] for word in words if word in _TOPICS)
+    return frozenset(filter(None, map(_TOPICS.get, words)))

@@ -1,7 +1,6 @@
 """Cards read as a table: a row for each, cut into aligned fields."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 from typing import NamedTuple
@@ -19,7 +18,6 @@ from listcrawl.core.model import Cells, FieldHint, Mark, Row, Span
 from listcrawl.core.text.rows import HEADING_TAGS, absolute_url, read_row
 
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}")
-_CLONE = re.compile(r"clone|duplicate")
 _MOST_WORDS = 12
 _LONG_CARD = 900
 
@@ -30,14 +28,11 @@ class CardTable(NamedTuple):
     rows: list[Row]
     fields: Cells
     hints: tuple[FieldHint, ...]
-    places: tuple[str, ...]
-    """For each column, where its field stands in a card, as in `div.body > span.price`, `p[2]` or `dd @Salary`."""
 
 
-def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_constant: bool = False) -> CardTable:
-    """With `keep_constant`, text that is the same in every card is a field, and copies of a card are rows."""
+def read_table(cards: list[Box], outline: Outline, base_url: str | None) -> CardTable:
     if not cards:
-        return CardTable([], (), (), ())
+        return CardTable([], (), ())
     if is_article := are_sections(cards):
         sections = [_section(card, base_url) for card in cards]
         columns: list[Column] = [list(column) for column in zip(*sections, strict=True) if any(column)]
@@ -45,14 +40,14 @@ def read_table(cards: list[Box], outline: Outline, base_url: str | None, keep_co
         reader = PieceReader(outline, base_url)
         pieces = with_free_text_joined(without_actions([reader.read(card) for card in cards]))
         pieces = with_repeats_joined(with_labels(pieces))
-        columns = tidy(align(pieces), keep_constant=True) if keep_constant else _without_strays(align(pieces), cards)
+        columns = _without_strays(align(pieces), cards)
     rows, fields = zip(
         *(_row([column[k] for column in columns], card, base_url) for k, card in enumerate(cards)), strict=True
     )
     hints = [_hint(column) for column in columns]
     if is_article and hints:
         hints[0] = hints[0]._replace(words=(*hints[0].words, "<section>"))
-    return CardTable(list(rows), fields, tuple(hints), tuple(_places(columns)))
+    return CardTable(list(rows), fields, tuple(hints))
 
 
 def _without_strays(columns: list[Column], cards: list[Box]) -> list[Column]:
@@ -65,6 +60,8 @@ def _without_strays(columns: list[Column], cards: list[Box]) -> list[Column]:
         for header, *pieces in map(filled, columns):
             for piece in pieces:
                 piece.label = header.text
+    if not strays:
+        return tidy([column for column in columns if any(column)])
     kept = [n for n in range(len(rows)) if n not in strays]
     columns = tidy([cells for column in columns if any(cells := [column[n] for n in kept])])
     places = {n: k for k, n in enumerate(kept)}
@@ -82,17 +79,16 @@ def _is_header(row: tuple[Piece | None, ...], columns: list[Column]) -> bool:
 
 
 def _is_stray(row: tuple[Piece | None, ...], core: list[int]) -> bool:
-    usual = sum(row[k] is not None for k in core)
-    unusual = len(row) - row.count(None) - usual
-    if any(piece and piece.traits.is_heading for piece in (row[k] for k in core)):
+    usual = [piece for k in core if (piece := row[k])]
+    if len(core) < 2 or 3 * len(usual) > len(core) or any(piece.traits.is_heading for piece in usual):
         return False
-    return len(core) > 1 and (not usual or (3 * usual <= len(core) and unusual > usual))
+    return not usual or len(row) - row.count(None) > 2 * len(usual)
 
 
 def _copies(rows: list[tuple[Piece | None, ...]], cards: list[Box]) -> set[int]:
     """A carousel clones its slides, and a page may repeat all its cards for small screens. Other repeats are rows."""
     first: dict[tuple[Row | None, ...], int] = {}
-    clones = {n for n, card in enumerate(cards) if _CLONE.search(card.classes)}
+    clones = {n for n, card in enumerate(cards) if "clone" in card.classes or "duplicate" in card.classes}
     order = sorted(range(len(rows)), key=clones.__contains__)
     copies = {n for n in order if first.setdefault(tuple([piece.row if piece else None for piece in rows[n]]), n) != n}
     return copies if 5 * len(copies) >= 2 * len(rows) else copies & clones
@@ -157,20 +153,7 @@ def _hint(column: Column) -> FieldHint:
     tag = next((box.tag for box in path if box.tag in HEADING_TAGS), path[-1].tag if path else None)
     # The classes of an element around several fields describe none of them.
     own = [box for box in path if box.size <= len(piece.text) + len(piece.label or "") + 6] or path[-1:]
-    names = " ".join([*(f"{box.classes} {box.attributes.get('data-testid') or ''}" for box in own[::-1]), piece.icon])
-    words = [word.lower() for word in _WORD.findall(names)]
+    names = " ".join([f"{box.classes} {box.node.attributes.get('data-testid') or ''}" for box in own[::-1]])
+    words = [word.lower() for word in _WORD.findall(f"{names} {piece.icon}")]
     marks = [*([f"<{tag}>"] if tag else []), *(["<del>"] if piece.traits.is_struck else [])]
     return FieldHint(piece.label, piece.traits.itemprop, tuple(dict.fromkeys([*marks, *words]))[:_MOST_WORDS])
-
-
-def _places(columns: list[Column]) -> Iterator[str]:
-    seen: Counter[str] = Counter()
-    for column in columns:
-        pieces = filled(column)[:20]
-        place = Counter(
-            " > ".join(box.name.replace("-text", "text()", box.tag == "-text") for box in piece.path)
-            for piece in pieces
-        ).most_common(1)[0][0]
-        place += f" @{pieces[0].label}" if pieces[0].label else ""
-        seen[place] += 1
-        yield place if seen[place] == 1 else f"{place}[{seen[place]}]"
