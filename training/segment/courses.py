@@ -12,6 +12,6 @@ class Course(NamedTuple):
     """Its number of samples written from tables, against the base network's."""
 
 
-BASE = Course(56, 0.0045)
+BASE = Course(48, 0.0045)
 FOLD = Course(7, 0.0025, lists=0.3, tables=0.36)
 RELEASE, RELEASE_RUNS = Course(9, 0.003, lists=0.45, tables=1.7), 4
