@@ -37,6 +37,7 @@ _SECONDS_BETWEEN_LINES = 5.0
     "--join-siblings", is_flag=True, help="Join sibling lists of one shape, with their heading or parent row."
 )
 @click.option("--records", is_flag=True, help="Turn each list of `key: value` rows into one row, with a column a key.")
+@click.option("--stack", is_flag=True, help="Make one table of all, with their columns lined up by name.")
 @click.option("--licensed-only", is_flag=True, help="Leave out the tables that have no known licence.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier export at OUT.")
 @again_if_replaced
@@ -44,12 +45,13 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     """Write each table of DATASET as an ordinary one, with named, typed columns, its source and its licence.
 
     OUT becomes a folder with a file for each table, and index.json to list them. If OUT ends in .xlsx or .jsonl, it
-    becomes one file. A recipe's tables become one table and, if there is no other, one .csv or .parquet file. The
-    format huggingface makes a folder that `datasets.load_dataset` opens, with splits, no table twice and a dataset
-    card. Nothing is uploaded.
+    becomes one file. If it ends in .csv or .parquet and the tables are alike, as a shop's pages or a recipe's are, it
+    becomes one file with one table. The format huggingface makes a folder that `datasets.load_dataset` opens, with
+    splits, no table twice and a dataset card. Nothing is uploaded.
 
     \b
       listcrawl export output tables --format parquet
+      listcrawl export output products.csv --query "select name, price"
       listcrawl export output films.xlsx --query "select * from filmography" --join-siblings
       listcrawl export output corpus --format huggingface --licensed-only
     """
@@ -65,7 +67,10 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     say(f"Exported {counted(exported.tables, 'table')} with {counted(exported.rows, 'row')} to {request.output}.")
     _say_more(exported)
     if request.output.lower().endswith((".csv", ".parquet")) and Path(request.output).is_dir():
-        say(f"{request.output} is a folder with a file for each table; `listcrawl query --format csv` gives one CSV.")
+        say(
+            f"{request.output} is a folder with a file for each table. For one file, give another name, and choose "
+            'like tables with a query such as --query "select name, price", or stack them all with --stack.'
+        )
 
 
 def _say_more(exported: Exported) -> None:

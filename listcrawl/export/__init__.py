@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from listcrawl.core.errors import ListcrawlError, UsageError
+from listcrawl.core.hashing import digest
 from listcrawl.dataset.destination import local_target, staged_file, staged_folder
 from listcrawl.dataset.reader import Dataset
 from listcrawl.export.chosen import Progress, drop_unlicensed, read_chosen
 from listcrawl.export.layout import Exported, is_exported, write_file, write_folder
-from listcrawl.export.reshaping import RECIPE, as_record, join_siblings, stack_recipes
+from listcrawl.export.lining import MAX_COLUMNS, layout_of
+from listcrawl.export.reshaping import RECIPE, as_record, join_siblings, stack_all, stack_recipes
 from listcrawl.export.wide import FIELDS, WideTable, widen, with_added_columns
+from listcrawl.net.addresses import host_of
 from listcrawl.query.answering import choose_tables
 from listcrawl.query.filters import Filters
 from listcrawl.query.parsing import Statement
 
 FORMATS = ("parquet", "csv", "xlsx", "jsonl")
 _ONE_FILE_FORMATS = ("xlsx", "jsonl")
+_MOST_KINDS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,7 @@ class Export:
     filters: Filters = Filters()  # noqa: RUF009
     join_siblings: bool = False
     records: bool = False
+    stack: bool = False
     licensed_only: bool = False
     overwrite: bool = False
 
@@ -39,7 +44,9 @@ def export(dataset: Dataset, request: Export, on_progress: Progress = lambda don
     file_format = _format_of(request, ending)
     choose_tables(dataset, request.statement, request.filters)
     exported = Exported(unlicensed=drop_unlicensed(dataset) if request.licensed_only else 0)
-    one_file = not target.is_dir() and (ending in _ONE_FILE_FORMATS or (ending in FORMATS and _is_one_stack(dataset)))
+    names_one_table = ending in FORMATS and ending not in _ONE_FILE_FORMATS and not target.is_dir()
+    stacks = request.stack or (names_one_table and _are_alike(dataset, request))
+    one_file = not target.is_dir() and (ending in _ONE_FILE_FORMATS or (names_one_table and stacks))
     _check_is_free(target, request, one_file)
     with staged_file(target) if one_file else staged_folder(target, is_exported) as staging:
         if file_format == "huggingface":
@@ -48,8 +55,11 @@ def export(dataset: Dataset, request: Export, on_progress: Progress = lambda don
             write_corpus(dataset, staging, target.name, _choice(request), exported, on_progress)
         else:
             tables = _tables(dataset, request, on_progress)
+            if stacks:
+                tables = stack_all(_each_once(tables, exported))
             # In one file of JSON Lines all rows are together as it is, each with its own table's id.
-            tables = tables if one_file and file_format == "jsonl" else stack_recipes(tables)
+            elif not (one_file and file_format == "jsonl"):
+                tables = stack_recipes(tables)
             tables = exported.counting(map(with_added_columns, tables))
             (write_file if one_file else write_folder)(tables, file_format, staging, exported)
         _check_is_free(target, request, one_file)
@@ -60,18 +70,25 @@ def _format_of(request: Export, ending: str) -> str:
     file_format = request.format or (ending if ending in FORMATS else "csv")
     if ending in FORMATS and ending != file_format:
         raise UsageError(f"{request.output} ends in .{ending}, but the format is {file_format}")
-    if file_format == "huggingface" and (request.join_siblings or request.records):
-        raise UsageError("a published corpus has its tables as they are stored, without --join-siblings or --records")
+    if file_format == "huggingface" and (request.join_siblings or request.records or request.stack):
+        raise UsageError("a published corpus has its tables as stored, without --join-siblings, --records or --stack")
     return file_format
 
 
-def _is_one_stack(dataset: Dataset) -> bool:
-    """Whether all the chosen tables are one recipe's."""
-    kinds = dataset.fetch("""
-        SELECT DISTINCT segmenter, list_transform(columns, lambda c: c.name), positions IS NULL
-        FROM tables SEMI JOIN chosen USING (table_id) LIMIT 2
+def _are_alike(dataset: Dataset, request: Export) -> bool:
+    """Whether the chosen tables are one recipe's, the cards of one layout, or all have two named columns in common."""
+    kinds = dataset.fetch(f"""
+        SELECT DISTINCT segmenter, [lower(c.name) FOR c IN columns IF c.evidence != 'none'],
+            IF(form = 'cards', [form, regexp_extract(url, '.*?//[^/]*'), selector], NULL)
+        FROM tables SEMI JOIN chosen USING (table_id) LIMIT {_MOST_KINDS + 1}
     """)
-    return [segmenter for segmenter, _, _ in kinds] == [RECIPE]
+    segmenters, headers, places = zip(*kinds, strict=True)
+    if RECIPE in segmenters or request.records:
+        return segmenters == (RECIPE,)
+    if len(kinds) > _MOST_KINDS or len(set().union(*headers)) > MAX_COLUMNS // 2:
+        return False
+    is_one_layout = all(places) and len({layout_of(*place) for place in places}) == 1
+    return is_one_layout or len(set(headers[0]).intersection(*headers)) > 1 or dataset.count("chosen") == 1
 
 
 def _check_is_free(target: Path, request: Export, one_file: bool) -> None:
@@ -96,3 +113,16 @@ def _tables(dataset: Dataset, request: Export, on_progress: Progress) -> Iterato
         for record, kept in zip(records.to_pylist(), kept_rows, strict=True)
     )
     return join_siblings(tables) if request.join_siblings else tables
+
+
+def _each_once(tables: Iterator[WideTable], exported: Exported) -> Iterator[WideTable]:
+    """A crawl meets one page under several addresses, such as `/` and `/?page=1`."""
+    first_found: dict[str, str] = {}
+    for table in tables:
+        content = [[record[name] for name in ("page_title", "section", "lines", "extra")] for record in table.records]
+        page_id, title = table.first["page_id"], table.first["page_title"]
+        key = digest(host_of(table.first["url"] or "") or "", repr(content))
+        if title and first_found.setdefault(key, page_id) != page_id:
+            exported.repeats += 1
+        else:
+            yield table

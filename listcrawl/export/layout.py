@@ -79,7 +79,8 @@ def write_file(tables: Iterable[WideTable], file_format: str, path: Path, export
     with path.open("x", encoding="utf-8", newline="") as file:
         for table in tables:
             place = {"source_title": table.first["page_title"], "source_section": " > ".join(table.section) or None}
-            file.writelines(json_lines(table, {"table_id": table.first["table_id"], **place}))
+            is_stack = len({record["page_id"] for record in table.records}) > 1
+            file.writelines(json_lines(table, {} if is_stack else {"table_id": table.first["table_id"], **place}))
 
 
 def _files(tables: Iterable[WideTable], file_format: str, folder: Path) -> Iterator[dict[str, Any]]:

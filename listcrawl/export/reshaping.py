@@ -1,4 +1,4 @@
-"""What changes a table's shape: `key: value` lists as records, and siblings or a recipe's tables as one table."""
+"""What changes a table's shape: `key: value` lists as records, and several tables as one."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -11,6 +11,7 @@ from listcrawl.core.model import CandidateList
 from listcrawl.core.values.types import infer_type
 from listcrawl.core.vocabulary.names import GENERIC_NAMES, vocabulary
 from listcrawl.dataset.records import Record
+from listcrawl.export.lining import lined_up
 from listcrawl.export.wide import WideColumn, WideTable
 from listcrawl.query.readings import MEASURED_CONCEPTS
 
@@ -90,19 +91,29 @@ def stack_recipes(tables: Iterable[WideTable]) -> Iterator[WideTable]:
     yield from map(_stacked, stacks.values())
 
 
+def stack_all(tables: Iterable[WideTable]) -> Iterator[WideTable]:
+    """One table, held in memory, with its columns lined up. It says where rows stood if their headings differ."""
+    every = list(tables)
+    stack = _stacked(lined_up(every))
+    if len({tuple(table.section) for table in every}) > 1 and not all(map(is_by_recipe, stack.records)):
+        sections = [" > ".join(table.section) or None for table in every for _ in range(table.height)]
+        stack = replace(stack, columns=[*stack.columns, WideColumn.ours("source_section", sections)])
+    yield stack
+
+
 def is_by_recipe(record: Record) -> bool:
     """The user has settled such a table's shape."""
     return bool(record["segmenter"] == RECIPE)
 
 
 def _stacked(tables: list[WideTable]) -> WideTable:
-    records = tuple(table.first for table in tables)
+    records = tuple(record for table in tables for record in table.records)
     columns = [
         _joined_column(parts, records[0]["language"])
         for parts in zip(*(table.columns for table in tables), strict=True)
     ]
     section = tables[0].section if len({tuple(table.section) for table in tables}) == 1 else ()
-    return WideTable(records, columns, section, tuple(table.height for table in tables))
+    return WideTable(records, columns, section, tuple(n for table in tables for n in table.heights or [table.height]))
 
 
 def _joined_column(parts: Sequence[WideColumn], language: str | None) -> WideColumn:

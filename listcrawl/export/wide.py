@@ -33,6 +33,7 @@ class WideColumn:
     added: bool = False
     unit: str | None = None
     is_context: bool = False
+    evidence: str | None = None
 
     @classmethod
     def converted(
@@ -123,8 +124,8 @@ def widen(record: Record, kept: Sequence[int] | None) -> WideTable:
         )
         for at, column in enumerate(record["columns"])
     ]
-    for at in range(record["context_columns"]):
-        columns[at] = replace(columns[at], is_context=True)
+    for at, stored in enumerate(record["columns"]):
+        columns[at] = replace(columns[at], is_context=at < record["context_columns"], evidence=stored["evidence"])
     if (positions := record["positions"]) is not None:
         columns.insert(0, WideColumn("position", "rank", "integer", list(map(str, positions)), positions, added=True))
     if kept is not None:

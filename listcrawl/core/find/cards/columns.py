@@ -14,6 +14,7 @@ MAX_COLUMNS = 40
 
 _BYLINE = re.compile(r"(?i:(?:posted|published|written|updated)(?: by| on)?|by|por|von|par) (?=[^a-z])")
 _LIMITS = re.compile(rf"{QUALIFIER}:?|{CURRENCY}|[<>≤≥~+−#]")
+_BRAND = re.compile(r"(?<![a-z])(?:brand|vendor|manufacturer)(?:[-_]?name)?(?!\S)", re.IGNORECASE)
 _PER = re.compile(r"[/a-z+]|[A-Z]{3}$|Per |Each")
 
 
@@ -102,6 +103,8 @@ def _complete_each_other(one: Cells, other: Cells) -> bool:
     if one.count(None) + other.count(None) != len(one):
         return False
     first, second = filled(one)[0], filled(other)[0]
+    if first.traits.is_struck != second.traits.is_struck:
+        return False
     if first.traits.place == second.traits.place and (first.label is None) != (second.label is None):
         return True
     is_alike = first.label == second.label and kind_of(first.text) == kind_of(second.text)
@@ -142,12 +145,14 @@ def _without_constants(columns: list[Cells]) -> list[Cells]:
 
 
 def _is_constant(column: Cells, following: list[Cells]) -> bool:
-    """A badge that only some cards have says something of them, and a price or a date is data even if all share it."""
+    """A badge that only some cards have says something of them, and a price, date or brand is data even if shared."""
     pieces = filled(column)
     first = pieces[0]
     if len(pieces) < 2 or any(piece.text != first.text for piece in pieces):
         return False
     if first.label or first.traits.itemprop or (kind_of(first.text) in VALUES and len(first.text) < 20):
+        return False
+    if _BRAND.search(" ".join(first.traits.classes[-2:])) and not first.text.endswith(":"):
         return False
     return len(pieces) == len(column) or any(
         _are_paired(column, other) and _is_label_of(column, other) for other in following
