@@ -27,6 +27,7 @@ FORMS = {
     + "</div>",
 }
 ALL_FORMS = "".join(f"<h2>As {form}</h2><section id={form}>{html}</section>" for form, html in FORMS.items())
+STEPS = ["Boil the pasta, and let it drain.", "Chop the garlic and fry it in oil.", "Stir it all and serve it warm."]
 LINKS = f"<ul>{each('<li><a href=/p>{} ({})</a>')}</ul>"
 
 
@@ -91,11 +92,23 @@ def test_a_persons_own_books_are_records():
         "<p>The tide goes out at evening,<br>the boats lie on their side,<br>and no one walks the harbour wall<br>",
         "<p>Mill House<br>12 Quay Street<br>Dunmere<br>DM1 4QT</p>",
         "<p>1. Dig the bed.</p><p>2. Lay the frame on it.</p><p>3. Fill it with soil.</p>",
+        "".join(f"<div class=step><div class=n>{k}</div><p>{step}</p></div>" for k, step in enumerate(STEPS, 1)),
+        "<ul>" + "".join(f"<li><b>Step {k}:</b> {step}" for k, step in enumerate(STEPS, 1)) + "</ul>",
+        "<ul><li>$150 - 300<li>$300 - 500<li>$500 - $1,000<li>$1,000 - $3,000</ul>",
+        "<ul><li>Fri, 6 Mar 2026<li>Thu, 5 Mar 2026<li>Wed, 4 Mar 2026<li>Tue, 3 Mar 2026</ul>",
         "<p>We met in May.</p><p>It rained, as it does.</p><p>Nobody minded, though.</p><p>We went home.</p>",
     ],
 )
-def test_verse_addresses_steps_and_prose_give_no_table(html):
+def test_verse_addresses_steps_prose_and_lone_values_give_no_table(html):
     assert forms(html) == []
+
+
+def test_numbered_steps_are_a_table_only_if_selected_and_a_ranking_always():
+    def numbered(texts):
+        return "<ul>" + "".join(f"<li>{k} – {text}" for k, text in enumerate(texts, 1)) + "</ul>"
+
+    assert (forms(numbered(STEPS)), forms(numbered(STEPS), select="ul")) == ([], ["list"])
+    assert forms(numbered(["Quiet Harbour", "Paper Moons", "Salt Road"])) == ["list"]
 
 
 def test_what_is_in_a_card_comes_out_once():

@@ -19,7 +19,7 @@ def typed(cells, language, guessed=None):
 @pytest.mark.parametrize(
     ("language", "whole", "fraction", "days"),
     [
-        ("en", "1,234", "1,234.5", ["March 12, 1994", "12 March 1994", "Mar. 12th, 1994", "1994-03-12"]),
+        ("en", "1,234", "1,234.5", ["March 12, 1994", "12 March 1994", "Sat, Mar. 12th, 1994", "1994-03-12"]),
         ("pt-BR", "1.234", "1.234,5", ["12 de março de 1994", "12/03/1994", "12 mar. 1994"]),
         ("es", "1.234", "1.234,5", ["12 de marzo de 1994", "12 de marzo del 1994", "12-03-1994"]),
         ("fr", "1 234", "1\u202f234,5", ["12 mars 1994", "12/03/1994"]),

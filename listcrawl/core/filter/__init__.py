@@ -18,6 +18,7 @@ from listcrawl.core.filter.criteria import (
     is_prose,
     to_segment,
 )
+from listcrawl.core.filter.steps import are_steps
 from listcrawl.core.group.joining import seat_of
 from listcrawl.core.model import CandidateList, Extraction, Kind, Reason, Rejection, Table
 from listcrawl.core.options import Options
@@ -115,7 +116,7 @@ def _table_fault(table: Table, options: Options) -> Reason | None:
         return None
     if reason := _kind_fault(table.candidate.furniture or table.kind, options):
         return reason
-    if len(table.columns) < 2 and not options.select:
+    if not options.select and (len(table.columns) < 2 or are_steps(table)):
         return "not_records"
     if not options.select and (reason := _doubt(table)):
         return reason

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from listcrawl.core.values.amounts import FRACTIONS, MINUS
 from listcrawl.core.values.qualifiers import qualified_start
+from listcrawl.core.values.stretches import CURRENCY_SIGNS, date_with_weekday, range_before_sign, range_end_after_sign
 from listcrawl.core.values.times import MONTHS
 from listcrawl.core.values.units import Unit, common_unit
 
@@ -63,7 +64,7 @@ _AFTER = re.compile(
     rf"|[명원개권세위점경](?!\w)|[+°](?!\w)|[,./][-–—](?!\w)|(?<=[.,]\d\d)-(?![\w$€£]| \w)| ?± ?\d+(?:[.,]\d+)?"
 )
 _WORDS_AFTER = re.compile(r" ?([^\s,;:()（）、，]+(?: [^\s,;:()]+){0,2})")
-_CURRENCY_BEFORE = re.compile(r"(?:[A-Z]{0,3}[$€£¥￥₹₽₩₺₪₫₱₦฿]|\b(?:USD|EUR|GBP|CHF|BRL|INR|Rs\.?|Rp|kr\.?)) ?$")
+_CURRENCY_BEFORE = re.compile(rf"(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|\b(?:USD|EUR|GBP|CHF|BRL|INR|Rs\.?|Rp|kr\.?)) ?$")
 _SIGN = re.compile(
     rf"(?:(?<![^\s(\[:：、，（=$€£¥₹])(?:{_DASH}|\+)|(?:(?<=[-–—:|] )|(?<=\())(?:{_DASH}|\+) |\? ?{_DASH} ?)$"
 )
@@ -109,6 +110,8 @@ def _date(text: str, core: re.Match[str], low: int) -> _Unqualified | None:
     if core.lastgroup == "date":
         last = _LAST_DATE.match(text, end)
         return start, _extended(text, last.end() if last else end), "date", None
+    if start > low + 3 and (dated := date_with_weekday(text, start, end, low)):
+        return *dated, "date", None
     opening = _OPENING_MONTH.search(text, max(low, start - 16), start) if end - start == 4 else None
     if opening and opening[1].lower() in MONTHS:
         return opening.start(), end, "date", None
@@ -131,7 +134,10 @@ def _amount(text: str, core: re.Match[str], low: int) -> _Unqualified:
     if start > low and text[start - 1] != "(":
         start = _signed(text, start, low, is_year=is_year and not unit)
         if currency := _CURRENCY_BEFORE.search(text, max(low, start - 5), start):
+            end = _extended(text, range_end_after_sign(text, currency[0], core[0], end)) if end == core.end() else end
             return _signed(text, currency.start(), low, is_year=False), end, "money", None
+    if not is_year and (last := range_before_sign(text, *core.span())):
+        return start, last, "money", None
     if unit:
         return start, end, "money" if unit.is_money else "measure", unit.name
     return start, end, "year" if is_year else "number", None

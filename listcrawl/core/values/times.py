@@ -36,6 +36,17 @@ MONTHS = {
     **{name: number for number, names in enumerate(_FURTHER_SPELLINGS, 1) for name in names.split()},
 }
 
+_WEEKDAYS = """
+    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+    segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo lunes martes miércoles jueves viernes
+    lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag
+    понедельник вторник среда четверг пятница суббота воскресенье lunedì martedì mercoledì giovedì venerdì sabato
+    domenica maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
+"""
+WEEKDAYS = frozenset(_WEEKDAYS.split())
+WEEKDAY = rf"(?:{'|'.join(sorted(WEEKDAYS))})\.?,? (?:(?:the|den|le|dia) )?"
+"""The pattern of a weekday before its date, in lower case."""
+
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.?[º°]|-?го|-?е|\.)?"
 _MONTH = r"(?P<month>[^\s\d.,/-]{3,14})\.?"
 _YEAR = r"(?P<year>[1-9][0-9]{2,3})(?: ?[грr]\.?| года?| ро?ку|\.)?"
@@ -46,7 +57,7 @@ _PLAIN_DATES = (
     rf"(?P<year>[1-9][0-9]{{3}})\. {_MONTH} (?P<day>[0-9]{{1,2}})\.?",
 )
 _HAS_YEAR = re.compile(r"\d\d\d")
-_WEEKDAY = re.compile(r" ?[(（][月火水木金土日월화수목금토일][)）]$")
+_WEEKDAY = re.compile(rf"^{WEEKDAY}| ?[(（][月火水木金土日월화수목금토일][)）]$")
 _NUMERIC_DATE = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([1-9][0-9]{3})(?: ?г\.?)?"
 # Years of the Buddhist, Persian and Hijri calendars, and of the Republic of China, in the languages that use them.
 _OTHER_YEARS = {"th": range(2200, 2700), "fa": range(1500), "ar": range(1500), "zh": range(200)}

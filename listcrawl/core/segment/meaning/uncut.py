@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from listcrawl.core.model import Cells, Row, Span, Spans
 from listcrawl.core.values.phrases import find_phrases
+from listcrawl.core.values.stretches import CURRENCY_SIGNS
+from listcrawl.core.values.times import WEEKDAYS
 
 # No value reaches across, or into, these.
 _SAFE_GAPS = frozenset(
@@ -19,6 +21,7 @@ _DIGIT = re.compile(r"[\d¼-¾⅓-⅞]|\b[IVX]+(?:er?)?\b")
 _TWO_VALUES = re.compile(r"[\d–-] \d(?!\d?[/⁄])|\d [A-Z][a-z]")
 _TWO_NUMBERS = re.compile(r"\d \d+(?![\d/⁄])")
 _OF = re.compile(r" (?:of |de |d['’]|di )(?=\w)")
+_BETWEEN_AMOUNTS = re.compile(rf"[\d{CURRENCY_SIGNS}](?:\d|[A-Z]*[{CURRENCY_SIGNS}])")
 _HANGUL = re.compile("[가-힣]")
 _GRID_WIDTH = 4
 
@@ -93,9 +96,13 @@ def _may_cut_a_value(row: Row, cells: Spans) -> bool:
 def _is_safe(text: str, start: int, end: int) -> bool:
     """Whether no value can reach across, or into, the gap."""
     gap = text[start:end]
-    if not gap or (text[end].isdecimal() and start and text[start - 1].isdecimal()):
+    if not gap or (start and _BETWEEN_AMOUNTS.match(text[start - 1] + text[end : end + 4])):
         return False
-    return gap in _SAFE_GAPS if gap != ", " else not text[end].isdecimal() or text[start - 3 : start].isalpha()
+    if gap != ", ":
+        return gap in _SAFE_GAPS
+    if text[max(start - 14, 0) : start].rpartition(" ")[2].lstrip("(").lower() in WEEKDAYS:
+        return False
+    return not text[end].isdecimal() or text[start - 3 : start].isalpha()
 
 
 def _is_mostly_value(text: str, cells: list[Span | None], start: int, end: int) -> bool:
