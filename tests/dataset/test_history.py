@@ -172,6 +172,18 @@ def test_a_file_that_is_edited_as_its_folder_moves_replaces_itself(tmp_path):
     assert collect(output, moved).log.skipped == 4
 
 
+def test_a_run_between_a_move_and_an_edit_keeps_the_page_one(tmp_path):
+    output, site = tmp_path / "out", save(tmp_path / "site", a="A")
+    collect(output, site)
+    (site / "a").rename(site / "b")
+    collect(output, site)
+    collect(output, save(site, b="B"))
+    copy = shutil.copytree(site, tmp_path / "other disk")
+    collect(output, copy)
+    collect(output, save(copy, b="C"))
+    assert (tags(output), tags(output, "history")) == (["C"], ["A", "B"])
+
+
 def test_neither_a_copy_nor_another_site_with_its_inode_is_a_moved_folder(tmp_path):
     output, site = tmp_path / "out", save(tmp_path / "site", a="A", b="B", c="C")
     collect(output, site)
