@@ -15,7 +15,13 @@ _LONGEST_URL = 2000
 _PAGER_TEXT = re.compile(
     r"\d{1,3}|[>›»→]+|(?:next|pr[oó]xim[ao]|seguinte|siguiente|suivante?|weiter|далее)\b.{0,12}", re.IGNORECASE
 )
-_LINKS = LinkExtractor(tags=("a", "area", "frame"), attrs=("href", "src"))
+# Following one of these would fill a basket, and fetch a listing again for each of its products.
+_ORDERS = re.compile(
+    r"[/?&=](?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish-?list|compare)(?:\.\w+|/)?(?:$|[?&=#]|\d+\b)"
+    r"|/(?:cart|basket|wishlist)/(?:add|remove|change|clear)(?:$|[/?])",
+    re.IGNORECASE,
+)
+_LINKS = LinkExtractor(tags=("a", "area", "frame"), attrs=("href", "src"), deny=_ORDERS)
 _NEXT = LinkExtractor(tags=("a", "link"), restrict_css="a[rel~=next], link[rel~=next]")
 
 

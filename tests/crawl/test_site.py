@@ -5,7 +5,7 @@ import pytest
 from scrapy.http import HtmlResponse
 
 from listcrawl.crawl.forms import search_fields
-from listcrawl.crawl.links import Link, Search
+from listcrawl.crawl.links import Link, Search, links_of
 from tests.crawl.conftest import Dataset
 from tests.crawl.server import FILMS, Reply, Server, redirect
 
@@ -175,6 +175,14 @@ def test_a_term_picks_the_option_that_shows_it():
 )
 def test_which_links_lead_to_more_results(url, pager, continues):
     assert Search("q", "Artist", "João").continues("/s?q=Jo%C3%A3o", Link(url, pager)) is continues
+
+
+def test_links_that_fill_a_basket_are_not_followed():
+    orders = ["?add-to-cart=7", "p?id=7&action=add_to_wishlist", "cart/add?id=7", "AddToBasket.aspx?id=7"]
+    pages = ["?page=2", "blog/add-to-cart-buttons", "cart/adders"]
+    html = "".join(f'<a href="/{path}">Go</a>' for path in orders + pages)
+    links = links_of(HtmlResponse("http://127.0.0.1/", body=html.encode()))
+    assert [link.url.removeprefix("http://127.0.0.1/") for link in links] == pages
 
 
 def test_a_page_that_ends_in_a_meta_tag_does_not_hold_up_the_crawl(crawl, output, site):
