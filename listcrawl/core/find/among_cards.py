@@ -32,11 +32,12 @@ class AmongCards:
         self._found = [one for one in found if one.form != "cards" or not self._only_wrap_rows(one)]
         self._cards = [one for one in self._found if one.form == "cards"]
         self._closed = [one for one in self._cards if not self._are_sections(one)]
+        self._titles_of = {one.number: self._titles(one.block) for one in self._cards}
         self.outline = self._outline_without(self._closed)
 
     def blocks(self, numbers: Iterator[int]) -> list[Found]:
         """The blocks, with cards cut at the headings between them. Further pieces take the `numbers`."""
-        outline = self._outline_without(self._cards)
+        outline = self._outline_without(self._cards) if len(self._closed) < len(self._cards) else self.outline
         extents = _outermost(sorted(extent for one in self._closed for extent in self._extents(one)))
         blocks = []
         for one in self._without_replaced():
@@ -83,19 +84,17 @@ class AmongCards:
         return bool(hints) and "<section>" in hints[0].words
 
     def _outline_without(self, cards: list[Found]) -> Outline:
-        titles = {title for one in cards for title in self._titles(one.block)}
-        return Outline([heading for heading in self._layout.outline.headings if heading not in titles])
+        whole, titles = self._layout.outline, {id(title) for one in cards for title in self._titles_of[one.number]}
+        return Outline([heading for heading in whole.headings if id(heading) not in titles]) if titles else whole
 
     def _titles(self, cards: Block) -> list[Heading]:
         """The headings inside a card or, where a card is several elements, of a level that each has."""
         path, within = self._layout.path, self._layout.outline.within
         if not (headings := within(path(cards.first), path(cards.last))):
             return []
-        inside = {title for item in cards.items for title in within(path(item), path(item))}
-        levels = Counter(heading.level for heading in headings)
-        return [
-            one for one in headings if one in inside or (_is_loose(cards) and levels[one.level] >= len(cards.items))
-        ]
+        inside = {id(title) for start in map(path, cards.items) for title in within(start, start)}
+        levels = Counter([heading.level for heading in headings] if _is_loose(cards) else ())
+        return [one for one in headings if id(one) in inside or levels[one.level] >= len(cards.items)]
 
     def _extents(self, cards: Found) -> Iterator[tuple[Path, Path, int]]:
         starts = list(map(self._layout.path, cards.block.items))

@@ -8,8 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from listcrawl.core.find.cards.kinds import Kind, kind_of
@@ -33,6 +32,14 @@ class Spot(NamedTuple):
     itemprop: str | None
     struck: bool
     label: str | None
+    words: frozenset[str]
+    own: frozenset[str]
+    """The classes of all its elements, and of the innermost one."""
+
+
+def _spot(traits: Traits, label: str | None) -> Spot:
+    words, own = frozenset(" ".join(traits.classes).split()), frozenset(traits.classes[-1].split())
+    return Spot(traits.place, traits.classes, traits.itemprop, traits.is_struck, label, words, own)
 
 
 class Look(NamedTuple):
@@ -67,7 +74,7 @@ def align(cards: list[list[Piece]]) -> list[Cells]:
     if all(card == list(range(len(numbers))) for card in spots) and len(numbers) <= _MAX_SLOTS:
         return [list(column) for column in zip(*cards, strict=True)]
     looks = _looks(cards, spots)
-    aligner = _Aligner([Spot(*traits[:4], label) for traits, label in numbers], spots)
+    aligner = _Aligner(list(starmap(_spot, numbers)), spots)
     counts = Counter(looks)
     order = sorted(counts, key=lambda card: (-len(card), -counts[card]))
     placed = {card: aligner.add(card) for card in order}
@@ -172,12 +179,11 @@ def _fit(one: Spot, other: Spot) -> float:
         one.itemprop and other.itemprop and one.itemprop != other.itemprop
     ):
         return 0
-    classes = _overlap(" ".join(one.classes), " ".join(other.classes))
+    classes = _overlap(one.words, other.words)
     if one.label or (one.itemprop and other.itemprop):
         return 1 + 1.5 * classes
-    mine, theirs = set(one.classes[-1].split()), set(other.classes[-1].split())
-    if all(any(word.isalpha() and word.islower() for word in words) for words in (mine - theirs, theirs - mine)):
-        return 0.5 * bool(_BADGE.search(one.classes[-1]) and mine & theirs)
+    if _has_word(one.own - other.own) and _has_word(other.own - one.own):
+        return 0.5 * bool(one.own & other.own and _BADGE.search(one.classes[-1]))
     if one.names == other.names or (one.classes == other.classes and any(one.classes[-2:])):
         return 1 + 1.5 * classes
     shorter, longer = sorted((one.names, other.names), key=len)
@@ -185,14 +191,16 @@ def _fit(one: Spot, other: Spot) -> float:
     if all(name in steps for name in shorter):
         return 1 + classes
     same_tag = one.names[-1].partition(".")[0] == other.names[-1].partition(".")[0]
-    own = _overlap(one.classes[-1], other.classes[-1])
-    return 0.4 + 0.5 * classes if same_tag and own >= 0.5 and classes >= 0.4 else 0
+    return 0.4 + 0.5 * classes if same_tag and classes >= 0.4 and _overlap(one.own, other.own) >= 0.5 else 0
 
 
-@lru_cache(maxsize=2048)
-def _overlap(one: str, other: str) -> float:
-    mine, theirs = set(one.split()), set(other.split())
-    return len(mine & theirs) / len(mine | theirs) if mine or theirs else 1
+def _has_word(classes: frozenset[str]) -> bool:
+    return any(map(str.islower, filter(str.isalpha, classes)))
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared) if one or other else 1
 
 
 def best_matches(scores: list[list[float]]) -> dict[int, int]:

@@ -49,7 +49,8 @@ def _is_large_and_apart(node: LexborNode) -> bool:
 
 
 def _outermost(layout: Layout, node: LexborNode | None) -> LexborNode | None:
-    found = None
-    while node is not None and layout.is_aside(node):
-        found, node = node, layout.places.of(node.parent).aside_node
-    return found
+    around = []
+    while node is not None:
+        around.append(node)
+        node = layout.places.of(node.parent).aside_node
+    return next(filter(layout.is_aside, reversed(around)), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from listcrawl.core.find.cards.boxes import Box
 from listcrawl.core.find.cards.cuts import joined
@@ -96,6 +96,8 @@ def _with_joined(card: list[Piece], part: list[Piece], depth: int) -> list[Piece
 
 def with_repeats_joined(cards: Cards) -> Cards:
     """The cards with each field of several values, such as tags or paragraphs, as one piece."""
+    if not any(one.traits.place == other.traits.place for card in cards for one, other in pairwise(card)):
+        return cards
     grouped = [[(key, list(run)) for key, run in groupby(card, _repeat_key)] for card in cards]
     runs: dict[tuple[object, ...], list[list[Piece]]] = defaultdict(list)
     for card in grouped:
