@@ -1,6 +1,7 @@
 """Cards: records that a page writes as repeated elements with inner structure, such as products, jobs or posts.
 
-`boxes` copies the page, `search` finds groups of like boxes, `judge` weighs their `signals`, and `table` reads them.
+`content` chooses where to look, `boxes` copies that, `search` finds groups of like boxes, `judge` weighs their
+`signals`, and `table` reads them.
 """
 
 from __future__ import annotations
