@@ -26,7 +26,7 @@ from typing import Any, NamedTuple
 from listcrawl.core.errors import PageRefusedError
 from listcrawl.core.lockstep import Share, in_lockstep
 from listcrawl.core.model import Page
-from listcrawl.sources import find_files, read_pages
+from listcrawl.sources import file_size, find_files, read_pages
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 LISTCRAWL = [sys.executable, "-m", "listcrawl"]
@@ -89,17 +89,21 @@ def time_beside_parsel(files: list[str], limit: int | None) -> tuple[int, int, d
 
     The two take turns, a job of pages at a time, so that a change in the machine's load falls on both.
     """
-    from listcrawl.collect.jobs import page_jobs, settle_collector
+    from listcrawl.collect.jobs import page_jobs, page_lots, settle_collector
+    from listcrawl.collect.plan import SMALL_FILE_BYTES
     from listcrawl.collect.tasks import Collecting
     from listcrawl.core.lookups import NO_LOOKUPS
     from listcrawl.core.options import Options
     from listcrawl.dataset.known import KnownPages
     from listcrawl.dataset.run import Run
 
+    # A worker reads a small file itself, and is dealt the pages of a large one.
+    in_jobs = page_lots if max(map(file_size, files)) <= SMALL_FILE_BYTES else page_jobs
+
     def race(pages: list[Page], watch: Stopwatch) -> None:
         with tempfile.TemporaryDirectory() as output, Run(output, "benchmark", {}, Options()) as run:
             task = Collecting(Options(), NO_LOOKUPS, run.id, KnownPages())
-            for job in page_jobs(pages):
+            for job in in_jobs(pages):
                 entries = in_lockstep({k: watch.by_stage(task.read(page)) for k, page in enumerate(job.pages)})
                 with watch.on("store"):
                     for entry in entries:

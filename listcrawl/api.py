@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from listcrawl.collect.blas import one_blas_thread
-from listcrawl.collect.jobs import page_jobs
+from listcrawl.collect.jobs import page_lots
 from listcrawl.core.errors import ListcrawlError, PageRefusedError, UsageError
 from listcrawl.core.examples.given import checked_examples
 from listcrawl.core.group.context import own_start
@@ -61,7 +61,7 @@ def read_lists(
     given = None if examples is None else checked_examples(examples, columns)
     pages, lookups = _pages(source, base_url), open_lookups(chosen)
     with one_blas_thread():
-        plain = (one for job in page_jobs(pages) for one in extract_together(job.pages, chosen, lookups))
+        plain = (one for job in page_lots(pages) for one in extract_together(job.pages, chosen, lookups))
         tables = _tables(follow_examples(pages, given, chosen, lookups) if given else plain)
     if chosen.select and not (tables or tables.rejected):
         tables.rejected.append(Rejection(0, "no_match", (), f"no rows are in {chosen.select}"))

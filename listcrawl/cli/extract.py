@@ -12,7 +12,7 @@ import click
 
 from listcrawl.cli.examples import example_options, read_examples
 from listcrawl.cli.options import extraction_options
-from listcrawl.collect.jobs import page_jobs, settle_collector
+from listcrawl.collect.jobs import page_lots, settle_collector
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.lookups import Lookups
 from listcrawl.core.model import Extraction, Page, Rejection, Table
@@ -98,7 +98,7 @@ def _lots_of(inputs: Sequence[str], is_slow: bool) -> Iterator[list[Page]]:
     """The same pages, many at a time where they are at hand. None is held back for a fetch, a pipe or slow work."""
     runs = groupby(_checked(inputs), lambda name: is_slow or is_url(name) or not file_size(name) or is_url_list(name))
     return chain.from_iterable(
-        ([page] for page in _read(names)) if may_wait else (job.pages for job in page_jobs(_read(names)))
+        ([page] for page in _read(names)) if may_wait else (job.pages for job in page_lots(_read(names)))
         for may_wait, names in runs
     )
 

@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from listcrawl.collect.jobs import Job, Reply, Task, page_jobs, settle_collector
+from listcrawl.collect.jobs import Job, Reply, Task, page_lots, settle_collector
 from listcrawl.core.errors import ListcrawlError
 from listcrawl.core.lockstep import in_lockstep
 from listcrawl.core.model import Page, Status
@@ -130,7 +130,7 @@ def _prepare(packed_task: bytes) -> tuple[Task[Any], float]:
 
 def _do(task: Task[Any], job: Job, verdicts: Verdicts, position: Position) -> Reply[Any]:
     results: list[Any] = []
-    lots, size, deadline = page_jobs(job), 0, time.monotonic() + _FILE_JOB_SECONDS
+    lots, size, deadline = page_lots(job), 0, time.monotonic() + _FILE_JOB_SECONDS
     while True:
         done = len(results)
         position.before(done)

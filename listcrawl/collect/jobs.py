@@ -13,6 +13,9 @@ Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
 
 _JOB_BYTES = 1024 * 1024
+"""Of pages that are dealt out. Larger jobs would leave workers idle at the end."""
+_LOT_BYTES = 4 * _JOB_BYTES
+"""Of pages that a process reads for itself, and takes through each stage together."""
 _JOB_ITEMS = 64
 # Pages that come slowly, as from a network, are not held back for a full job.
 _JOB_SECONDS = 2.0
@@ -43,9 +46,8 @@ class Job:
     progress: int = 0
     """The bytes of stored input that are behind us when this job is done."""
 
-    @property
-    def is_full(self) -> bool:
-        return self.size >= _JOB_BYTES or len(self.pages) + len(self.files) >= _JOB_ITEMS
+    def is_full(self, most_bytes: int) -> bool:
+        return self.size >= most_bytes or len(self.pages) + len(self.files) >= _JOB_ITEMS
 
     def __iter__(self) -> Iterator[Page]:
         yield from self.pages
@@ -64,7 +66,7 @@ class Reply(Generic[Result]):
     whole: bool = True
 
 
-def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Iterator[Job]:
+def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int, most_bytes: int = _JOB_BYTES) -> Iterator[Job]:
     """The pages in jobs that are worth a trip to a worker. `progress` gives the bytes read since it was last asked.
 
     If reading fails, the pages before the failure still come first.
@@ -74,7 +76,7 @@ def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Itera
         for page in pages:
             job.pages.append(page)
             job.size += len(page.body)
-            if job.is_full or monotonic() - began > _JOB_SECONDS:
+            if job.is_full(most_bytes) or monotonic() - began > _JOB_SECONDS:
                 job.progress = progress()
                 yield job
                 job, began = Job(), monotonic()
@@ -85,6 +87,11 @@ def page_jobs(pages: Iterable[Page], progress: Callable[[], int] = int) -> Itera
     if job.pages:
         job.progress = progress()
         yield job
+
+
+def page_lots(pages: Iterable[Page]) -> Iterator[Job]:
+    """The pages in jobs for this process."""
+    return page_jobs(pages, most_bytes=_LOT_BYTES)
 
 
 def settle_collector() -> None:

@@ -40,7 +40,7 @@ def _file_jobs(files: Iterable[tuple[str, int, bool]]) -> Iterator[Job]:
     for path, size, _ in files:
         job.files.append(path)
         job.progress = job.size = job.size + size
-        if job.is_full or job.size >= _FILE_JOB_BYTES:
+        if job.is_full(_FILE_JOB_BYTES):
             yield job
             job = Job()
     if job.files:
