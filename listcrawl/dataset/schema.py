@@ -1,7 +1,10 @@
 """The declared schemas of `tables` (which `history` shares) and `pages`, and the version of the format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import chain, groupby
 
+import orjson
 import pyarrow as pa
 import pyarrow.json
 
@@ -11,6 +14,8 @@ FORMAT_KEY = b"listcrawl.format_version"
 _METADATA = {FORMAT_KEY: str(FORMAT_VERSION).encode()}
 # Small blocks stay in the processor's cache, but none may be shorter than a line.
 _BLOCK_BYTES = 256 * 1024
+_LONGEST_LINE = 900_000
+"""Arrow's reader of JSON refuses a line of over a megabyte, whatever its block size."""
 _TEXT = pa.string()
 _TIME = pa.timestamp("us", "UTC")
 _COLUMN = pa.struct(
@@ -93,9 +98,29 @@ def from_json(lines: Sequence[bytes], schema: pa.Schema) -> pa.Table:
     return table.set_column(at, schema.field(at), extra)
 
 
-def _parse(lines: Sequence[bytes], schema: pa.Schema) -> pa.Table:
+def _parse(texts: Sequence[bytes], schema: pa.Schema) -> pa.Table:
+    lines = chain.from_iterable(text.splitlines(keepends=True) if _is_long(text) else [text] for text in texts if text)
+    return pa.concat_tables(
+        _through_objects(run, schema) if are_long else _directly(list(run), schema)
+        for are_long, run in groupby(lines, _is_long)
+    )
+
+
+def _is_long(text: bytes) -> bool:
+    return len(text) > _LONGEST_LINE
+
+
+def _directly(lines: list[bytes], schema: pa.Schema) -> pa.Table:
     return pyarrow.json.read_json(
         pa.BufferReader(b"".join(lines)),
         read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=max(_BLOCK_BYTES, *map(len, lines)) + 1),
         parse_options=pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
     )
+
+
+def _through_objects(lines: Iterable[bytes], schema: pa.Schema) -> pa.Table:
+    records = list(map(orjson.loads, lines))
+    for record in records:
+        if record.get("fetched_at"):
+            record["fetched_at"] = datetime.fromisoformat(record["fetched_at"])
+    return pa.Table.from_pylist(records, schema)

@@ -93,10 +93,18 @@ def test_known_pages_take_about_eight_bytes_each():
     assert peak < 12 * 20_000
 
 
-@pytest.mark.parametrize("lengths", [[100_000] * 9, [10, 700_000, 700_000, 10, 262_144]])
+@pytest.mark.parametrize("lengths", [[100_000] * 9, [10, 700_000, 899_900, 899_900, 10, 1_100_000, 262_144]])
 def test_records_of_any_length_are_read_across_blocks(lengths):
     extras = [{"number": str(k)} if k % 2 else None for k in range(len(lengths))]
     lines = [encode({"lead_in": "x" * length, "extra": extra}) for length, extra in zip(lengths, extras, strict=True)]
     records = from_json(lines, TABLES).to_pylist()
     assert [len(record["lead_in"]) for record in records] == lengths
     assert [record["extra"] and dict(record["extra"]) for record in records] == extras
+
+
+def test_a_table_of_over_a_megabyte_is_stored_as_any_other_is(tmp_path):
+    small = page("b", fetched_at=day(1))
+    large = replace(small.tables[0], candidate=replace(small.tables[0].candidate, index=9, lead_in="é" * 600_000))
+    store(tmp_path, page("a"), replace(small, tables=(*small.tables, large)), page("c"))
+    _, usual, long, _ = records(tmp_path)
+    assert long == {**usual, "table_id": large.table_id, "list_index": 9, "lead_in": large.candidate.lead_in}
