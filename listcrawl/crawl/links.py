@@ -15,11 +15,18 @@ _LONGEST_URL = 2000
 _PAGER_TEXT = re.compile(
     r"\d{1,3}|[>›»→]+|(?:next|pr[oó]xim[ao]|seguinte|siguiente|suivante?|weiter|далее)\b.{0,12}", re.IGNORECASE
 )
-# Following one of these would fill a basket, and fetch a listing again for each of its products.
+# Following an order would fill a basket, and fetch a listing again for each of its products. An order names a product,
+# which a page about orders, such as `/help/add-to-cart/` or `?q=add-to-cart`, does not.
+_VERB = r"(?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish-?list|compare)"
+_BASKET = r"(?:cart|basket|wishlist)/(?:add|remove|change|clear)"
+_PRODUCT = r"(?:/\d+(?:$|[/?])|/?\?(?:.*&)?(?:\w*id|item\w*|prod\w*|sku|code|line|variant)=)"
 _ORDERS = re.compile(
-    r"[/?&=](?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish-?list|compare)(?:\.\w+|/)?(?:$|[?&=#]|\d+\b)"
-    r"|/(?:cart|basket|wishlist)/(?:add|remove|change|clear)(?:$|[/?])",
-    re.IGNORECASE,
+    rf"""[?&]{_VERB}=                                   # ?add-to-cart=7
+    | [?&](?:act|action|cmd|do|op|task)={_VERB}(?:$|&)  # ?id=7&action=add_to_wishlist
+    | /(?:{_VERB}|{_BASKET})(?:\.\w+)?{_PRODUCT}        # /AddToBasket.aspx?id=7, /en/cart/add/7
+    | ^\w+://[^/]+/{_BASKET}(?:$|[/?])                  # /cart/add/oak-board
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _LINKS = LinkExtractor(tags=("a", "area", "frame"), attrs=("href", "src"), deny=_ORDERS)
 _NEXT = LinkExtractor(tags=("a", "link"), restrict_css="a[rel~=next], link[rel~=next]")

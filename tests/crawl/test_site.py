@@ -179,7 +179,9 @@ def test_which_links_lead_to_more_results(url, pager, continues):
 
 def test_links_that_fill_a_basket_are_not_followed():
     orders = ["?add-to-cart=7", "p?id=7&action=add_to_wishlist", "cart/add?id=7", "AddToBasket.aspx?id=7"]
-    pages = ["?page=2", "blog/add-to-cart-buttons", "cart/adders"]
+    orders += ["shop/add-to-cart/7/", "en/cart/change?line=1", "cart/add/oak-board"]
+    pages = ["?page=2", "blog/add-to-cart-buttons", "cart/adders", "help/add-to-cart/", "wiki/Add_to_cart"]
+    pages += ["?q=add-to-cart&page=2", "tag/add-to-cart?page=2", "docs/cart/add", "w?title=Add_to_cart"]
     html = "".join(f'<a href="/{path}">Go</a>' for path in orders + pages)
     links = links_of(HtmlResponse("http://127.0.0.1/", body=html.encode()))
     assert [link.url.removeprefix("http://127.0.0.1/") for link in links] == pages
