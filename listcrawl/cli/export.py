@@ -67,9 +67,10 @@ def command(dataset: str, query: str | None, filters: Filters, all_revisions: bo
     say(f"Exported {counted(exported.tables, 'table')} with {counted(exported.rows, 'row')} to {request.output}.")
     _say_more(exported)
     if request.output.lower().endswith((".csv", ".parquet")) and Path(request.output).is_dir():
+        unlike = ', and choose like tables, as with --query "select name, price", or stack them all with --stack'
         say(
-            f"{request.output} is a folder with a file for each table. For one file, give another name, and choose "
-            'like tables with a query such as --query "select name, price", or stack them all with --stack.'
+            f"{request.output} is a folder with a file for each table. For one file, give a name that no folder has"
+            f"{unlike if exported.tables > 1 else ''}."
         )
 
 

@@ -1,19 +1,18 @@
 """Ordinary wide tables for other tools, or a corpus to publish, written as the dataset is read."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from listcrawl.core.errors import ListcrawlError, UsageError
-from listcrawl.core.hashing import digest
 from listcrawl.dataset.destination import local_target, staged_file, staged_folder
 from listcrawl.dataset.reader import Dataset
 from listcrawl.export.chosen import Progress, drop_unlicensed, read_chosen
-from listcrawl.export.layout import Exported, is_exported, write_file, write_folder
+from listcrawl.export.layout import Exported, is_exported, write_file, write_folder, write_only
 from listcrawl.export.lining import MAX_COLUMNS, layout_of
 from listcrawl.export.reshaping import RECIPE, as_record, join_siblings, stack_all, stack_recipes
 from listcrawl.export.wide import FIELDS, WideTable, widen, with_added_columns
-from listcrawl.net.addresses import host_of
 from listcrawl.query.answering import choose_tables
 from listcrawl.query.filters import Filters
 from listcrawl.query.parsing import Statement
@@ -44,9 +43,10 @@ def export(dataset: Dataset, request: Export, on_progress: Progress = lambda don
     file_format = _format_of(request, ending)
     choose_tables(dataset, request.statement, request.filters)
     exported = Exported(unlicensed=drop_unlicensed(dataset) if request.licensed_only else 0)
-    names_one_table = ending in FORMATS and ending not in _ONE_FILE_FORMATS and not target.is_dir()
-    stacks = request.stack or (names_one_table and _are_alike(dataset, request))
-    one_file = not target.is_dir() and (ending in _ONE_FILE_FORMATS or (names_one_table and stacks))
+    is_folder = ending not in FORMATS or target.is_dir() or request.output.endswith(("/", os.sep))
+    takes_many = ending in _ONE_FILE_FORMATS
+    stacks = request.stack or (not is_folder and not takes_many and _are_alike(dataset, request))
+    one_file = not is_folder and (takes_many or stacks)
     _check_is_free(target, request, one_file)
     with staged_file(target) if one_file else staged_folder(target, is_exported) as staging:
         if file_format == "huggingface":
@@ -56,12 +56,12 @@ def export(dataset: Dataset, request: Export, on_progress: Progress = lambda don
         else:
             tables = _tables(dataset, request, on_progress)
             if stacks:
-                tables = stack_all(_each_once(tables, exported))
+                tables = stack_all(tables, exported)
             # In one file of JSON Lines all rows are together as it is, each with its own table's id.
             elif not (one_file and file_format == "jsonl"):
-                tables = stack_recipes(tables)
-            tables = exported.counting(map(with_added_columns, tables))
-            (write_file if one_file else write_folder)(tables, file_format, staging, exported)
+                tables = stack_recipes(tables, exported)
+            write = write_folder if not one_file else write_only if stacks and file_format != "xlsx" else write_file
+            write(exported.counting(map(with_added_columns, tables)), file_format, staging, exported)
         _check_is_free(target, request, one_file)
     return exported
 
@@ -79,7 +79,7 @@ def _are_alike(dataset: Dataset, request: Export) -> bool:
     """Whether the chosen tables are one recipe's, the cards of one layout, or all have two named columns in common."""
     kinds = dataset.fetch(f"""
         SELECT DISTINCT segmenter, [lower(c.name) FOR c IN columns IF c.evidence != 'none'],
-            IF(form = 'cards', [form, regexp_extract(url, '.*?//[^/]*'), selector], NULL)
+            IF(form = 'cards' AND segmenter != '{RECIPE}', [form, regexp_extract(url, '.*?//[^/]*'), selector], NULL)
         FROM tables SEMI JOIN chosen USING (table_id) LIMIT {_MOST_KINDS + 1}
     """)
     segmenters, headers, places = zip(*kinds, strict=True)
@@ -93,7 +93,8 @@ def _are_alike(dataset: Dataset, request: Export) -> bool:
 
 def _check_is_free(target: Path, request: Export, one_file: bool) -> None:
     if target.is_file() and not one_file:
-        raise ListcrawlError(f"{request.output} is a file, and this export is a folder")
+        hint = "; --stack makes one file of unlike tables" if target.suffix[1:].lower() in FORMATS else ""
+        raise ListcrawlError(f"{request.output} is a file, and this export is a folder{hint}")
     paths = [path for path in target.iterdir() if not path.name.startswith(".")] if target.is_dir() else []
     if not all(map(is_exported, paths)):
         raise ListcrawlError(f"{request.output} exists and holds other files than an export; choose a new folder")
@@ -113,16 +114,3 @@ def _tables(dataset: Dataset, request: Export, on_progress: Progress) -> Iterato
         for record, kept in zip(records.to_pylist(), kept_rows, strict=True)
     )
     return join_siblings(tables) if request.join_siblings else tables
-
-
-def _each_once(tables: Iterator[WideTable], exported: Exported) -> Iterator[WideTable]:
-    """A crawl meets one page under several addresses, such as `/` and `/?page=1`."""
-    first_found: dict[str, str] = {}
-    for table in tables:
-        content = [[record[name] for name in ("page_title", "section", "lines", "extra")] for record in table.records]
-        page_id, title = table.first["page_id"], table.first["page_title"]
-        key = digest(host_of(table.first["url"] or "") or "", repr(content))
-        if title and first_found.setdefault(key, page_id) != page_id:
-            exported.repeats += 1
-        else:
-            yield table

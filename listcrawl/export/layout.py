@@ -67,20 +67,21 @@ def write_folder(tables: Iterable[WideTable], file_format: str, folder: Path, ex
         index.write("\n]\n")
 
 
+def write_only(tables: Iterable[WideTable], file_format: str, path: Path, exported: Exported) -> None:
+    """The only table, as a file of its own."""
+    [only] = tables
+    _WRITERS[file_format](only, path)
+
+
 def write_file(tables: Iterable[WideTable], file_format: str, path: Path, exported: Exported) -> None:
-    """One workbook, one file of JSON Lines in which each row says what table it is of, or the only table."""
-    if file_format in ("csv", "parquet"):
-        [only] = tables
-        _WRITERS[file_format](only, path)
-        return
+    """One workbook, or one file of JSON Lines in which each row says what table it is of."""
     if file_format == "xlsx":
         _write_workbook(tables, path, exported)
         return
     with path.open("x", encoding="utf-8", newline="") as file:
         for table in tables:
             place = {"source_title": table.first["page_title"], "source_section": " > ".join(table.section) or None}
-            is_stack = len({record["page_id"] for record in table.records}) > 1
-            file.writelines(json_lines(table, {} if is_stack else {"table_id": table.first["table_id"], **place}))
+            file.writelines(json_lines(table, {"table_id": table.first["table_id"], **place}))
 
 
 def _files(tables: Iterable[WideTable], file_format: str, folder: Path) -> Iterator[dict[str, Any]]:

@@ -3,12 +3,10 @@ that they show, and a page of two products may have its names guessed otherwise 
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import permutations
-from operator import itemgetter
+from itertools import combinations
 
 from listcrawl.core.errors import UsageError
 from listcrawl.export.wide import WideColumn, WideTable
@@ -16,8 +14,8 @@ from listcrawl.net.addresses import host_of
 
 MAX_COLUMNS = 200
 _GUESSED = ("model", "pattern", "heading", "none")
-_PLACE = itemgetter("form", "url", "selector")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_POSITION = re.compile(r":nth-[\w-]+\([^)]*\)")
 
 Layout = tuple[str | None, str]
 
@@ -48,9 +46,7 @@ def layout_of(form: str, url: str | None, selector: str | None) -> Layout | None
 def lined_up(tables: list[WideTable]) -> list[WideTable]:
     """Each table with every column of any, in one order and under one name. What it lacks is empty."""
     fields = _by_name(tables)
-    for rare, common in list(_namesakes(fields, tables)):
-        common.parts.update(rare.parts)
-        fields.remove(rare)
+    _join_namesakes(fields, tables)
     models = [next(iter(one.parts.values())) for one in fields]
     return [
         replace(
@@ -70,34 +66,53 @@ def _part(own: WideColumn | None, model: WideColumn, height: int) -> WideColumn:
 def _by_name(tables: list[WideTable]) -> list[_Field]:
     """The widest table sets the order, and a column that it lacks follows its own left neighbour."""
     fields: list[_Field] = []
-    named: dict[str, _Field] = {}
+    named: dict[tuple[str, bool], _Field] = {}
     for k, table in sorted(enumerate(tables), key=lambda pair: -len(pair[1].columns)):
         left = None
-        for name, column in zip(map(str.casefold, table.names()), table.columns, strict=True):
-            if name not in named:
-                fields.insert(fields.index(left) + 1 if left else 0, named.setdefault(name, _Field()))
-            left = named[name]
+        for name, column in zip(table.names(), table.columns, strict=True):
+            # An `ol`'s numbers, which we call `position`, are not a player's position.
+            key = (column.name if column.added else name).casefold(), column.added
+            if key not in named:
+                fields.insert(fields.index(left) + 1 if left else 0, named.setdefault(key, _Field()))
+            left = named[key]
             left.parts[k] = column
         if len(fields) > MAX_COLUMNS:
             raise UsageError(f"stacked, the tables would have over {MAX_COLUMNS} columns; choose like ones by --query")
     return fields
 
 
-def _namesakes(fields: list[_Field], tables: list[WideTable]) -> Iterator[tuple[_Field, _Field]]:
-    """Each field that is a commoner one under a guessed name. Where there is a choice, both stay as they are."""
-    layouts = [layout_of(*_PLACE(table.first)) for table in tables]
-    found_in = {one: {layouts[k] for k in one.parts} for one in fields}
-    size = {one: (one.shapes.total(), -position) for position, one in enumerate(fields)}
-    pairs = [
-        (rare, common)
-        for rare, common in permutations([one for one in fields if None not in found_in[one]], 2)
-        if size[rare] < size[common] and found_in[rare] <= found_in[common] and _may_be(rare, common, fields)
-    ]
+def _join_namesakes(fields: list[_Field], tables: list[WideTable]) -> None:
+    """A field that is a commoner one under a guessed name joins it. Where a page has two that it could be, all stay."""
+    pairs, partners = _namesakes(fields, tables), defaultdict[_Field, set[_Field]](set)
     for rare, common in pairs:
-        rivals = [pair for pair in pairs if pair != (rare, common) and (rare in pair or common is pair[0])]
-        rivals += [pair for pair in pairs if pair[1] is common and pair[0] is not rare and _meet(pair[0], rare)]
-        if not rivals:
-            yield rare, common
+        partners[rare].add(common)
+        partners[common].add(rare)
+
+    def has_choice(one: _Field, chosen: _Field) -> bool:
+        return any(other is not chosen and other in fields and _meet(other, chosen) for other in partners[one])
+
+    for rare, common in pairs:
+        are_apart = rare in fields and common in fields and not _meet(rare, common)
+        if are_apart and not has_choice(rare, common) and not has_choice(common, rare):
+            common.parts.update(rare.parts)
+            fields.remove(rare)
+
+
+def _namesakes(fields: list[_Field], tables: list[WideTable]) -> list[tuple[_Field, _Field]]:
+    """Each field of cards with each commoner one that it may be, the commonest first."""
+    # A banner on one page moves its cards down a place.
+    layouts = [layout_of(form, url, _POSITION.sub("", selector or "")) for form, url, selector in map(_place, tables)]
+    found_in = {one: {layouts[k] for k in one.parts} for one in fields}
+    ranked = sorted((one for one in fields if None not in found_in[one]), key=lambda one: -one.shapes.total())
+    return [
+        (rare, common)
+        for common, rare in combinations(ranked, 2)
+        if found_in[rare] <= found_in[common] and _may_be(rare, common, fields)
+    ]
+
+
+def _place(table: WideTable) -> tuple[str, str | None, str | None]:
+    return table.first["form"], table.first["url"], table.first["selector"]
 
 
 def _may_be(rare: _Field, common: _Field, fields: list[_Field]) -> bool:

@@ -11,6 +11,8 @@ from listcrawl.core.model import CandidateList
 from listcrawl.core.values.types import infer_type
 from listcrawl.core.vocabulary.names import GENERIC_NAMES, vocabulary
 from listcrawl.dataset.records import Record
+from listcrawl.export.copies import without_copies
+from listcrawl.export.layout import Exported
 from listcrawl.export.lining import lined_up
 from listcrawl.export.wide import WideColumn, WideTable
 from listcrawl.query.readings import MEASURED_CONCEPTS
@@ -80,7 +82,7 @@ def _joined(siblings: list[WideTable], labels: list[str | None]) -> WideTable:
     return replace(table, columns=columns, section=section if nested or len(set(labels)) == 1 else section[:-1])
 
 
-def stack_recipes(tables: Iterable[WideTable]) -> Iterator[WideTable]:
+def stack_recipes(tables: Iterable[WideTable], exported: Exported) -> Iterator[WideTable]:
     """The other tables as they come, then each recipe's as one. Those are held in memory."""
     stacks: dict[tuple[str, ...], list[WideTable]] = {}
     for table in tables:
@@ -88,12 +90,12 @@ def stack_recipes(tables: Iterable[WideTable]) -> Iterator[WideTable]:
             stacks.setdefault(tuple(column.name for column in table.columns), []).append(table)
         else:
             yield table
-    yield from map(_stacked, stacks.values())
+    yield from (_stacked(_each_once(stack, exported)) for stack in stacks.values())
 
 
-def stack_all(tables: Iterable[WideTable]) -> Iterator[WideTable]:
+def stack_all(tables: Iterable[WideTable], exported: Exported) -> Iterator[WideTable]:
     """One table, held in memory, with its columns lined up. It says where rows stood if their headings differ."""
-    every = list(tables)
+    every = _each_once(list(tables), exported)
     stack = _stacked(lined_up(every))
     if len({tuple(table.section) for table in every}) > 1 and not all(map(is_by_recipe, stack.records)):
         sections = [" > ".join(table.section) or None for table in every for _ in range(table.height)]
@@ -104,6 +106,12 @@ def stack_all(tables: Iterable[WideTable]) -> Iterator[WideTable]:
 def is_by_recipe(record: Record) -> bool:
     """The user has settled such a table's shape."""
     return bool(record["segmenter"] == RECIPE)
+
+
+def _each_once(tables: list[WideTable], exported: Exported) -> list[WideTable]:
+    kept = without_copies(tables)
+    exported.repeats += len(tables) - len(kept)
+    return kept
 
 
 def _stacked(tables: list[WideTable]) -> WideTable:

@@ -134,13 +134,19 @@ def widen(record: Record, kept: Sequence[int] | None) -> WideTable:
 
 
 def with_added_columns(table: WideTable) -> WideTable:
-    """`$4.20` is exported as a number, so its unit follows in a column of its own. The user's own fields come last."""
+    """`$4.20` is exported as a number, so its unit follows in a column of its own. The user's own fields come last.
+
+    Where a stack holds several states of a page, each row says which it is of.
+    """
     columns = []
     for column in table.columns:
         columns.append(column)
         if column.unit:
             units = [None if value is None else column.unit for value in column.values]
             columns.append(WideColumn.ours(f"{column.name}_unit", units))
+    states = {(record["page_id"], record["revision"]) for record in table.records}
+    if len(states) > len({page_id for page_id, _ in states}):
+        columns.append(WideColumn.ours("source_revision", table.by_row(map(itemgetter("revision"), table.records))))
     extras = [dict(record["extra"] or ()) for record in table.records]
     for name in dict.fromkeys(name for extra in extras for name in extra):
         columns.append(WideColumn.ours(name, table.by_row(extra.get(name) for extra in extras)))

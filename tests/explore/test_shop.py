@@ -1,10 +1,12 @@
 """A shop's pages, read with no recipe, become one table."""
 
 import csv
+import json
+from dataclasses import replace
 
 import pytest
 
-from listcrawl.core.errors import UsageError
+from listcrawl.core.errors import ListcrawlError, UsageError
 from listcrawl.core.model import Page
 from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
@@ -109,3 +111,67 @@ def test_stack_takes_unlike_tables_up_to_a_limit(stacked, monkeypatch):
     monkeypatch.setattr(lining, "MAX_COLUMNS", 2)
     with pytest.raises(UsageError, match="over 2 columns"):
         stacked(flags=["--stack", "--overwrite"])
+
+
+def test_three_guesses_at_one_name_meet_though_a_banner_moves_the_cards(stacked):
+    def shown(number, name, *rows):
+        place = f"main > div:nth-child({number}) > :nth-child(n+1)"
+        return page(name, "en", listing("", f"{name}:term, price:money", *rows, form="cards", selector=place))
+
+    teas = [f"«Tea {letter}» «€2»" for letter in "abcdef"]
+    flags = ["--stack"]
+    header, rows, _ = stacked(
+        shown(1, "name", *teas[:3]), shown(1, "title", *teas[3:5]), shown(2, "item", teas[5]), flags=flags
+    )
+    assert (header[:2], [row[0] for row in rows]) == (["name", "price"], [f"Tea {letter}" for letter in "abcdef"])
+
+
+@pytest.mark.parametrize(
+    ("addresses", "kept"),
+    [
+        (["shop?page=1", "shop/", "shop/page/1", "shop/index.php"], ["shop/"]),
+        (["?sort=new&page=2", "?page=2"], ["?page=2"]),
+        (["stores/leeds", "stores/york"], ["stores/leeds", "stores/york"]),
+        (["?store=1", "?store=10"], ["?store=1", "?store=10"]),
+    ],
+)
+def test_like_rows_are_left_out_only_at_another_address_of_their_page(run, tmp_path, addresses, kept):
+    pages = [guessed("Teas", "name:term, size:, price:", TEAS[0], url=f"http://a/{address}") for address in addresses]
+    run("export", store(tmp_path / "data", *pages), tmp_path / "all.csv")
+    rows = csv.DictReader((tmp_path / "all.csv").read_text("utf-8").splitlines())
+    assert [row["source_url"].removeprefix("http://a/") for row in rows] == kept
+
+
+def test_a_recipes_cards_are_one_file_wherever_they_stand(run, tmp_path, stacked):
+    pages = [listed(LISTINGS[0], ""), listed(LISTINGS[0], "?page=1"), listed(LISTINGS[0][:3], "?page=2")]
+    pages = [replace(one, tables=(replace(one.tables[0], segmenter="recipe"),)) for one in pages]
+    assert len(stacked(*pages)[1]) == 7
+    assert "1 table with 7 rows" in run("export", tmp_path / "data", tmp_path / "all.xlsx").stderr
+
+
+def test_a_stack_tells_the_states_of_a_page_apart(stacked):
+    states = [guessed("A", "name:term, price:", f"«Assam» «{price}»", revision=price) for price in "23"]
+    header, rows, _ = stacked(*states, flags=["--all-revisions"])
+    assert (header[-1], sorted(rows)) == ("source_revision", [["Assam", "2", "2"], ["Assam", "3", "3"]])
+
+
+def test_a_lists_numbers_do_not_join_a_column_of_their_name(run, tmp_path):
+    squad = listing("Squad", "name:person, position:role", "«Ana» «Goalkeeper»")
+    data = store(tmp_path / "data", page("A", "en", squad, listing("Best", "name:person", "«Bo»", positions=(1,))))
+    run("export", data, tmp_path / "all.jsonl", "--stack")
+    rows = list(map(json.loads, (tmp_path / "all.jsonl").read_text("utf-8").splitlines()))
+    assert [(row["position"], row["position_2"], row["source_section"]) for row in rows] == [
+        ("Goalkeeper", None, "Squad"),
+        (None, 1, "Best"),
+    ]
+
+
+def test_a_folder_that_is_named_like_a_file_stays_a_folder(run, tmp_path):
+    data, folder = store(tmp_path / "data", guessed("A", "name:term, size:, price:", *TEAS)), tmp_path / "teas.csv"
+    run("export", data, f"{folder}/")
+    run("export", data, folder, "--overwrite")
+    assert (folder / "index.json").is_file()
+    (folder / "mine.txt").write_text("notes")
+    with pytest.raises(ListcrawlError, match="holds other files"):
+        run("export", data, folder, "--overwrite", "--stack")
+    assert len(list(folder.iterdir())) == 3
