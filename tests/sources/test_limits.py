@@ -41,6 +41,7 @@ def test_the_limit_is_five_thousand_levels():
             "<svg><g>",
             "<li><section>",
         ),
+        *("<p><a><i>x</i></a><div><b>y</b></div><span>z</p>", "<p><div>y</div><span>z</p>"),
     ],
 )
 def test_deep_nesting_is_refused_however_it_is_written(unit):
@@ -61,6 +62,10 @@ def test_tidy_markup_hides_no_nesting_between_it(decoy):
     tidy = '</u><ul><li><a href="x">x</a><br><span data-x=\'{"a":"<b>"}\'><i>y</i></span></li></ul>'
     assert status(tidy * 2000) == "ok"
     assert status((tidy + decoy) * 5100) == "too_deep"
+
+
+def test_a_paragraph_ends_an_unclosed_drawing():
+    assert status("<svg><g><g></g></g><p><b>x</b></p>" + "<section/>" * 6000) == "too_deep"
 
 
 def test_formatting_that_every_row_would_reopen_is_refused():

@@ -40,25 +40,28 @@ def check_limits(utf8: bytes) -> None:
         raise PageRefusedError("too_deep", f"the page is nested over {MAX_DEPTH:,} deep")
 
 
-def _is_too_deep(html: bytes) -> bool:
+def _is_too_deep(html: bytes, skips: bool = True) -> bool:
+    """Skips closed elements, unless the page leaves many others open.
+
+    A skipped one may have ended a `p` or an `li`, whose end tag then only seems to close what is open inside it.
+    """
     elements, tail, depth, at = OpenElements(), _harmless_tail(html), 0, 0
     while token := _TOKEN.search(html, at):
         at, (_, end, name, attributes, leaf) = token.end(), token.groups()
         if end:
             elements.end(name.lower())
-            if (
-                depth < _USUAL_DEPTH
-                and not elements.reopens_many
-                and (closed := _closed_elements().match(html, at, tail))
-            ):
+            may_skip = skips and depth < _USUAL_DEPTH and elements.is_ordinary
+            if may_skip and (closed := _closed_elements().match(html, at, tail)):
                 at = closed.end()
         # An element that holds only text matters only as the last straw.
-        elif name and (not leaf or depth == MAX_DEPTH):
+        elif name and not (leaf and skips and depth < MAX_DEPTH and elements.is_ordinary):
             depth = elements.start(name.lower(), attributes)
             if leaf:
                 elements.end(name.lower())
             if depth > MAX_DEPTH or elements.reopenings > _MOST_REOPENINGS:
                 return True
+            if skips and elements.left_open > _USUAL_DEPTH:
+                return _is_too_deep(html, skips=False)
             if depth < _USUAL_DEPTH and token.start() >= tail:
                 return False
     return False

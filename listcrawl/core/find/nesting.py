@@ -81,10 +81,13 @@ class OpenElements:
         self._carried: defaultdict[bytes, Counter[bytes]] = defaultdict(Counter)
         self._carried_count = 0
         self.reopenings = 0
+        self.left_open = 0
+        """How many elements have been closed by a tag that is not their own."""
 
     @property
-    def reopens_many(self) -> bool:
-        return self._carried_count > _FEW
+    def is_ordinary(self) -> bool:
+        """Not inside SVG or MathML, nor with much formatting to reopen."""
+        return self._carried_count <= _FEW and not self._places["foreign"]
 
     def start(self, name: bytes, attributes: bytes) -> int:
         """The depth after this start tag."""
@@ -180,13 +183,14 @@ class OpenElements:
     def _close_from(self, place: int) -> None:
         while len(self._stack) > place:
             name, attributes = self._pop()
+            self.left_open += 1
             if name in _FORMATTING and self._carried[name][attributes] < _MOST_COPIES:
                 self._carried[name][attributes] += 1
                 self._carried_count += 1
             elif name in _CELLS and self._carried_count:
                 self._carried.clear()
                 self._carried_count = 0
-        self.reopenings += self._carried_count * self.reopens_many
+        self.reopenings += self._carried_count * (self._carried_count > _FEW)
 
     def _reopen(self) -> None:
         for name, carried in self._carried.items():
