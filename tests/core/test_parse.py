@@ -173,6 +173,17 @@ def test_a_revision_follows_the_text_of_the_lists_alone():
     assert parsed(html.replace("c - d", "c - e")).page.revision != revision
 
 
+@pytest.mark.parametrize(
+    ("html", "select"),
+    [
+        ("<aside><h2>Week {}</h2><ul><li>a - b<li>c - d</ul></aside>", "aside"),
+        ("<p>" + "Prose. " * 300 + "</p><div><b>Ann</b><i>{}</i></div><div><b>Bob</b><i>7</i></div>", "div"),
+    ],
+)
+def test_a_revision_follows_what_only_a_selector_brings_out(html, select):
+    assert len({parsed(html.format(k), Options(select=select)).page.revision for k in (1, 2)}) == 2
+
+
 def test_deep_markup_inside_a_row_needs_no_recursion():
     assert row("<span>" * 3000 + "deep").text == "deep"
 

@@ -384,6 +384,13 @@ def test_cards_in_a_sidebar_come_out_only_if_selected():
     assert [table.rows for table in read_lists(html, select="#offers")] == [rows]
 
 
+@pytest.mark.parametrize("options", [{"keep_all": True}, {"select": ".sidebar"}])
+def test_asking_for_a_sidebar_gives_its_cards_beside_its_list(options):
+    rows, template = CARDS["bootstrap"]
+    html = page(f'<div class="sidebar"><h2>Offers</h2><div>{fill(template, rows)}</div>{SIDE_LIST * 2}</div>')
+    assert rows in [table.rows for table in read_lists(html, **options)]
+
+
 def test_each_card_keeps_its_own_sidebar():
     template = (
         f'<article><div class="sidebar s{{3}}"><h4>{{0}}</h4>{SIDE_LIST}</div><time>{{1}}</time><p>{{2}}</p></article>'
@@ -393,9 +400,10 @@ def test_each_card_keeps_its_own_sidebar():
     assert table.rows == posts
 
 
-def test_the_content_is_searched_inside_a_wrapper_called_sidebar():
+@pytest.mark.parametrize("content", ["<main>{}</main>", '<div id="post-content">{}</div>'])
+def test_the_content_is_searched_inside_a_wrapper_called_sidebar(content):
     rows, template = CARDS["bootstrap"]
-    assert only_table(f'<div class="sidebar">{SIDE_LIST}<main>{fill(template, rows)}</main></div>').rows == rows
+    assert only_table(f'<div class="sidebar">{SIDE_LIST}{content.format(fill(template, rows))}</div>').rows == rows
 
 
 def test_cards_behind_show_more_are_rows():

@@ -19,7 +19,7 @@ class Choice:
         """The numbers of the block's rows that count; None if the block is not selected."""
         items = found.block.items
         whole = range(len(items) - self._is_cut(found))
-        return whole if self._inside is None else [k for k in whole if _is_inside(items[k], self._inside)] or None
+        return whole if self._inside is None else [k for k in whole if is_inside(items[k], self._inside)] or None
 
     def _is_cut(self, found: Found) -> bool:
         """Whether the capture ends in the block's last row."""
@@ -43,7 +43,7 @@ class Choice:
         return following is not None and following.mem_id not in self._open
 
 
-def _is_inside(node: LexborNode | None, known: dict[int, bool]) -> bool:
+def is_inside(node: LexborNode | None, known: dict[int, bool]) -> bool:
     """Whether the node is, or is inside, one that is `known` as true. What is learned on the way is added."""
     unknown = []
     while node is not None and node.mem_id not in known:

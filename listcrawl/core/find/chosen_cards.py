@@ -1,4 +1,4 @@
-"""Cards that the user's selector names. Whether they look like a table is then not asked."""
+"""Cards that the finder passes over and the user asks for: those that a selector names, and those in sidebars."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -10,10 +10,22 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found
 from listcrawl.core.find.cards import find_cards, read_cards
+from listcrawl.core.find.cards.content import outskirts
+from listcrawl.core.find.choice import is_inside
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.seats import Path, after
 
 _TABLE_TAGS = frozenset({"table", "tbody", "tr", "td"})
+
+
+def outlying_cards(layout: Layout, select: str | None) -> Iterator[Block]:
+    """The groups in the parts of the page that are otherwise not searched; with `select`, those that it touches."""
+    if outlying := dict.fromkeys(outskirts(layout), True):
+        selected = {node.mem_id: True for node in layout.tree.css(select or "body")}
+        for block in find_cards(layout, everywhere=True):
+            items = block.items
+            if all(is_inside(item, outlying) for item in items) and any(is_inside(item, selected) for item in items):
+                yield block
 
 
 def chosen_cards(layout: Layout, select: str, found: list[Found], read: Callable[[Block], Reading]) -> Iterator[Block]:

@@ -29,7 +29,7 @@ _MENU_NAMES = frozenset(
     | {"menu-item", "navbar-nav", "main-menu", "nav-menu", "table-of-contents", "comment-list", "commentlist"}
 )
 _CITATION_NAMES = frozenset({"references", "reflist", "mw-references", "footnotes"})
-_CONTENT_NAMES = frozenset({"mw-content-text", "entry-content", "post-content"})
+CONTENT_NAMES = frozenset({"mw-content-text", "entry-content", "post-content"})
 _ASIDE_TAGS = frozenset({"aside", "footer", "dialog"})
 _ASIDE_ROLES = frozenset({"complementary", "banner", "dialog", "alertdialog", "tablist", "listbox"})
 _ASIDE_NAME = re.compile(
@@ -127,7 +127,7 @@ def _declared(
     """What the element says that it holds."""
     names = f"{classes or ''} {element_id or ''}".lower().split()
     # An unclosed `nav` or footer can swallow the whole page, so the content's own marks overrule it.
-    if tag == "main" or role == "main" or not _CONTENT_NAMES.isdisjoint(names):
+    if tag == "main" or role == "main" or not CONTENT_NAMES.isdisjoint(names):
         return "content"
     if role in _CITATION_ROLES or not _CITATION_NAMES.isdisjoint(names):
         return "citation"

@@ -1,5 +1,6 @@
 """All blocks of one page, numbered. Each form is searched for, and each block read, at most once."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from selectolax.lexbor import LexborNode
@@ -7,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.among_cards import AmongCards
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.candidates import Found, place_of
-from listcrawl.core.find.chosen_cards import chosen_cards
+from listcrawl.core.find.chosen_cards import chosen_cards, outlying_cards
 from listcrawl.core.find.forms import FINDERS
 from listcrawl.core.find.layout import Layout
 from listcrawl.core.find.surroundings import is_label
@@ -21,6 +22,8 @@ class Survey:
         self.layout, self.outline = layout, layout.outline
         self._found: list[Found] = []
         self._searched = 0
+        self._asked_for: list[Found] = []
+        """The cards that only the options bring to light."""
         self._readings: dict[object, Reading] = {}
 
     def blocks(self, options: Options) -> list[Found]:
@@ -28,15 +31,15 @@ class Survey:
         forms = set(filter(options.reads, FORMS))
         found = self._search(max([k for k, (form, _) in enumerate(FINDERS, 1) if form in forms]))
         wanted = [one for one in found if one.form in forms]
-        if options.select and options.reads("cards"):
-            for block in chosen_cards(self.layout, options.select, wanted, self.read):
-                found.append(Found(len(found), "cards", block, place_of(block, self.layout)))
-                wanted.append(found[-1])
+        if "cards" in forms and not options.rejects("menu"):
+            wanted += self._ask_for(outlying_cards(self.layout, options.select))
+        if "cards" in forms and options.select:
+            wanted += self._ask_for(chosen_cards(self.layout, options.select, wanted, self.read))
         if all(one.form != "cards" for one in wanted):
             return wanted
         among = AmongCards(self.layout, wanted, self.read)
         self.outline = among.outline
-        return among.blocks(count(len(found)))
+        return among.blocks(count(len(found) + len(self._asked_for)))
 
     def read(self, block: Block) -> Reading:
         if (reading := self._readings.get(block.read)) is None:
@@ -45,13 +48,17 @@ class Survey:
 
     def text_revision(self) -> str:
         """A hash of the text of all blocks with their headings and labels, whichever of them the options skip."""
-        return digest(*map(self._text, self._search(len(FINDERS))))
+        return digest(*map(self._text, [*self._search(len(FINDERS)), *self._asked_for]))
+
+    def _ask_for(self, blocks: Iterable[Block]) -> list[Found]:
+        numbered = enumerate(blocks, len(self._found) + len(self._asked_for))
+        cards = [Found(number, "cards", block, place_of(block, self.layout)) for number, block in numbered]
+        self._asked_for += cards
+        return cards
 
     def _text(self, one: Found) -> str:
         if one.place.furniture and one.form != "lines":
             return raw_text(one.block)
-        if self.layout.is_aside(one.place.aside_node):
-            return "\n".join([row.text for row in self.read(one.block).rows if row.text])
         first, last = map(self.layout.path, (one.block.items[0], one.block.items[-1]))
         headings = (*self.layout.headings_at(first), *self.layout.outline.within(first, last))
         before = None if one.place.row_node else self.layout.text_before(one.ends[0])

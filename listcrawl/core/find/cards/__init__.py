@@ -45,9 +45,11 @@ class CardGroup(NamedTuple):
         return read_table(self.group.cards, self.outline, base_url)
 
 
-def find_cards(layout: Layout, least: float = WANTED, weights: Weights | None = None) -> Iterator[Block]:
+def find_cards(
+    layout: Layout, least: float = WANTED, weights: Weights | None = None, everywhere: bool = False
+) -> Iterator[Block]:
     """The groups that are at least this likely to be wanted. `weights` stand in for the released model."""
-    if (least and not may_have_cards(layout)) or not (groups := card_groups(layout, weights, everywhere=not least)):
+    if (least and not may_have_cards(layout)) or not (groups := card_groups(layout, weights, everywhere or not least)):
         return
     from listcrawl.core.find.cards.judge import probability
 

@@ -7,7 +7,8 @@ from operator import attrgetter
 from selectolax.lexbor import LexborNode
 
 from listcrawl.core.find.cards.markup import markup_of
-from listcrawl.core.find.layout import Layout
+from listcrawl.core.find.layout import MAX_STEPS, Layout
+from listcrawl.core.find.places import CONTENT_NAMES
 
 # A wiki's markup writes records as lists and tables. Its repeated boxes are navigation and picture galleries.
 _WIKI_ARTICLE = ".mw-parser-output,#mw-content-text,.mw-headline"
@@ -15,7 +16,7 @@ _CONTAINERS = "[class],div,article,section,figure"
 _TITLED_TEXT = ":is(h2,h3,h4,h5)+p"
 _MANY_ELEMENTS = 25
 _PARENT = attrgetter("parent.mem_id")
-_CONTENT = "main,[role=main],.entry-content,.post-content"
+_CONTENT = ",".join(["main,[role=main]", *(f'[class~="{name}" i],[id="{name}" i]' for name in CONTENT_NAMES)])
 
 
 def may_have_cards(layout: Layout) -> bool:
@@ -32,7 +33,8 @@ def outskirts(layout: Layout) -> set[int]:
     Cards and their parts have such names too, so small elements do not count, nor names that the page repeats.
     """
     places = {layout.places.of(next(nodes).parent) for _, nodes in groupby(layout.landmarks, _PARENT)}
-    nearest = {place.furniture_node if place.furniture == "menu" else place.aside_node for place in places}
+    shallow = [place for place in places if place.depth < MAX_STEPS]
+    nearest = {place.furniture_node if place.furniture == "menu" else place.aside_node for place in shallow}
     found = {outer.mem_id: outer for node in nearest if (outer := _outermost(layout, node)) is not None}
     names = {key: _name(node) for key, node in found.items()}
     counts = Counter(names.values())
