@@ -109,6 +109,8 @@ def test_numbered_steps_are_a_table_only_if_selected_and_a_ranking_always():
 
     assert (forms(numbered(STEPS)), forms(numbered(STEPS), select="ul")) == ([], ["list"])
     assert forms(numbered(["Quiet Harbour", "Paper Moons", "Salt Road"])) == ["list"]
+    firms = [f"The {name} and Union Bank of Wales Ltd." for name in ("Alder", "Birch", "Cedar")]
+    assert forms(numbered(firms)) == ["list"]
 
 
 def test_what_is_in_a_card_comes_out_once():

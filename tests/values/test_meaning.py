@@ -99,6 +99,9 @@ def mended_lines(*lines):
         ("{Anel} | {R$ 9,90} – {R$ 25}", "Anel ¦ R$ 9,90 – R$ 25"),
         ("{Ring}: {10 €} – {20 €}", "Ring ¦ 10 € – 20 €"),
         ("{Ring}: {10} - {20 €}", "Ring ¦ 10 - 20 €"),
+        ("{Apples} - {3} - {4 €}", "Apples ¦ 3 ¦ 4 €"),
+        ("{Bolts} - {$4.50} - {12}", "Bolts ¦ $4.50 ¦ 12"),
+        ("{Watch}: {$950} – {1965}", "Watch ¦ $950 ¦ 1965"),
         ("{Room 12} - {20 €}", "Room 12 ¦ 20 €"),
         ("{$5} - {10 pencils}", "$5 ¦ 10 pencils"),
         ("{Rings} - {$30} - {$5}", "Rings ¦ $30 ¦ $5"),
@@ -128,3 +131,25 @@ def test_a_word_between_a_struck_price_and_the_new_one_is_no_cell(word, count):
     rows = [Row(f"Tea – $9 {word} $5", (Mark("struck", 6, 8),))] * count
     cells = ((0, 3), (6, 8), (10 + len(word), 12 + len(word)))
     assert mend(rows, [cells] * count).cells == (cells,) * count
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["{Acme}: {$120} - {$135}", "{Globex}: {$88} - {$71}"],
+        ["{Apples}: {3} - {4 €}", "{Pears}: {12} - {6 €}"],
+        ["{Sun}, {7 March 2003}, {Sport}", "{Times}, {8 May 2004}, {News}"],
+    ],
+)
+def test_other_rows_show_that_a_seeming_range_or_weekday_is_two_cells(lines):
+    assert [line.count("¦") for line in mended_lines(*lines)] == [2, 2]
+
+
+def test_a_single_price_among_ranges_leaves_them_whole():
+    assert mended_lines("{Suite}: {$150} - {$300}", "{Cabin}: {$70} - {ask}")[0] == "Suite ¦ $150 - $300"
+
+
+def test_prices_that_fall_in_one_row_are_parted_in_all():
+    lines = mended_lines("{Acme} - {$120 - $135}", "{Globex} - {$88 - $71}", "{Initech} - {$5.25 - $5.80}")
+    assert lines == ["Acme ¦ $120 ¦ $135", "Globex ¦ $88 ¦ $71", "Initech ¦ $5.25 ¦ $5.80"]
+    assert mended_lines("{Acme} - {$120 - $135}", "{Initech} - {$5.25 - $5.80}")[1] == "Initech ¦ $5.25 - $5.80"

@@ -6,6 +6,8 @@ from listcrawl.core.model import Table
 
 _STEP = re.compile(r"(?:(?:step|stap|schritt|étape|passo|paso|шаг) ?)?0?(\d{1,3})[.:)]?", re.IGNORECASE)
 _FEWEST_WORDS = 6
+# A name or a title has only its small words in lower case.
+_LONG_WORD = re.compile(r" (?!(?:with|from|into|over|upon)\b)([^\W\d]{4,})")
 
 
 def are_steps(table: Table) -> bool:
@@ -17,5 +19,9 @@ def are_steps(table: Table) -> bool:
         step = number and _STEP.fullmatch(line, *number)
         if not step or int(step[1]) != count:
             return False
-        sentences += bool(text and line.count(" ", *text) >= _FEWEST_WORDS - 1 and line[-1] in ".!")
+        sentences += bool(text and line[-1] in ".!" and _is_sentence(line[slice(*text)]))
     return 3 * sentences >= 2 * len(table.cells)
+
+
+def _is_sentence(text: str) -> bool:
+    return text.count(" ") >= _FEWEST_WORDS - 1 and any(map(str.islower, _LONG_WORD.findall(text)))

@@ -21,7 +21,6 @@ _SHORT_DATE = re.compile(r".{0,30}\d{3}.{0,30}")
 _AFTER_PREFIX = re.compile(r"s?(?:\s*[:：]\s*|\s+)(?=\S)")
 
 Cell = tuple[Row, Span]
-"""One column's cells, a row each."""
 
 
 def without_prefixes(table: Table) -> Table:

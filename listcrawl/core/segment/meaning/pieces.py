@@ -93,7 +93,7 @@ def _core(sign: re.Match[str]) -> Span:
 
 
 def touches(start: int, end: int, spans: list[Span]) -> bool:
-    return bool([None for low, high in spans if low < end and start < high])
+    return any(low < end and start < high for low, high in spans)
 
 
 def _complement(text: str, gaps: list[Span], kept_whole: list[Span]) -> list[Span]:

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from listcrawl.core.model import Cells, Row, Span, Spans
+from listcrawl.core.model import Cells, Mark, Row, Span, Spans
 from listcrawl.core.segment.meaning.columns import marked_values
 from listcrawl.core.segment.meaning.pieces import CJK, SEPARATOR, Cut, Cutter, titles, touches
 from listcrawl.core.segment.meaning.uncut import is_grid, value_spans
 from listcrawl.core.values.phrases import Phrase, find_phrases
+from listcrawl.core.values.stretches import CURRENCY_SIGNS
 from listcrawl.core.values.times import MONTHS
 
 _TELLING = re.compile(rf"[\d¼-¾⅓-⅞{CJK}]|\b[IVX]+e? ")
@@ -23,6 +24,7 @@ _KITCHEN = frozenset(
 )
 _STRANGE = re.compile(r"[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef¼-¾⅓-⅞⁄]|\d \d/\d")
 _BARE_SPACE = re.compile(r"[^\W\d] [^\W\d]")
+_TWO_PRICES = re.compile(rf"[{CURRENCY_SIGNS}](?: ?\d[\d.,]*)?( [-–—] )(?:[A-Z]{{0,3}}|\d[\d.,]* ?)[{CURRENCY_SIGNS}]")
 _LONGEST_ROW = 140
 
 
@@ -42,6 +44,7 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
         cut, cells = cells, tuple(map(_without_bare_cuts, rows, cells))
         is_sure = is_sure and all(new.count(None) == old.count(None) for new, old in zip(cells, cut, strict=True))
     least = sorted(sum(map(bool, row)) for row in cells)[len(cells) // 2] - any(map(marked_values, rows[:8]))
+    rows = _without_false_ranges(rows)
     cutter_of = cache(Cutter)
     for more_gaps in _attempts(rows, cells, commas_first=is_strange and not is_sure):
         if cuts := _cut_alike(map(cutter_of, rows), more_gaps):
@@ -52,6 +55,15 @@ def regular_cells(rows: Sequence[Row], cells: Cells, *, is_record: bool, is_sure
             if is_full and len(slots) >= least and _is_table(rows, found, is_record=is_record):
                 return found
     return None
+
+
+def _without_false_ranges(rows: Sequence[Row]) -> Sequence[Row]:
+    """If one row's two prices are no range, as in `$88 - $71`, the dash between any row's is a break."""
+    dashes = [[found.span(1) for found in _TWO_PRICES.finditer(row.text)] for row in rows]
+    if all(touches(*dash, value_spans(row)) for row, own in zip(rows, dashes, strict=True) for dash in own):
+        return rows
+    breaks = ([Mark("break", *dash, None) for dash in own] for own in dashes)
+    return [Row(row.text, (*row.marks, *own)) for row, own in zip(rows, breaks, strict=True)]
 
 
 def _attempts(rows: Sequence[Row], cells: Cells, *, commas_first: bool) -> list[list[list[Span]]]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from listcrawl.core.model import Cells, Row, Span, Spans
+from listcrawl.core.model import Cells, Mark, Row, Span, Spans
 from listcrawl.core.values.phrases import find_phrases
-from listcrawl.core.values.stretches import CURRENCY_SIGNS
+from listcrawl.core.values.stretches import CURRENCY_SIGNS, SPACED_DASHES
 from listcrawl.core.values.times import WEEKDAYS
 
 # No value reaches across, or into, these.
@@ -22,8 +23,18 @@ _TWO_VALUES = re.compile(r"[\d–-] \d(?!\d?[/⁄])|\d [A-Z][a-z]")
 _TWO_NUMBERS = re.compile(r"\d \d+(?![\d/⁄])")
 _OF = re.compile(r" (?:of |de |d['’]|di )(?=\w)")
 _BETWEEN_AMOUNTS = re.compile(rf"[\d{CURRENCY_SIGNS}](?:\d|[A-Z]*[{CURRENCY_SIGNS}])")
+_SIGN = re.compile(f"[{CURRENCY_SIGNS}]")
 _HANGUL = re.compile("[가-힣]")
 _GRID_WIDTH = 4
+
+
+class _Joint(NamedTuple):
+    """Where two cells of a row meet: their columns, the text between them, and whether each has a digit."""
+
+    left: int
+    right: int
+    gap: str
+    digits: tuple[bool, bool]
 
 
 def with_values_uncut(rows: Sequence[Row], cells: Cells) -> Cells:
@@ -34,7 +45,48 @@ def with_values_uncut(rows: Sequence[Row], cells: Cells) -> Cells:
     in_grid, uncut = is_grid(rows, cells), list(cells)
     for k in at_risk:
         uncut[k] = _uncut(rows[k], cells[k], in_grid=in_grid)
-    return cells if tuple(uncut) == cells else tuple(uncut)
+    if tuple(uncut) == cells:
+        return cells
+    for k, walls in _false_stretches(rows, cells, uncut).items():
+        uncut[k] = _uncut(Row(rows[k].text, (*rows[k].marks, *walls)), cells[k], in_grid=in_grid)
+    return tuple(uncut)
+
+
+def _false_stretches(rows: Sequence[Row], cells: Cells, uncut: list[Spans]) -> dict[int, list[Mark]]:
+    """By row, the gaps that only seem to lie in a price range or after a weekday, since other rows' like cells are two.
+
+    `3 - 4 €` above `12 - 6 €` is a count and a price, and `Sun, 7 March` above `Times, 8 May` is a paper and a date.
+    """
+    joins = [
+        (k, joint, gap)
+        for k, (text, _) in enumerate(rows)
+        if uncut[k] != cells[k]
+        for joint, gap in _joints(text, cells[k]).items()
+        if _may_stretch(text, cells[k], joint)
+    ]
+    apart = (
+        {joint for row, spans in zip(rows, uncut, strict=True) for joint in _joints(row.text, spans)} if joins else ()
+    )
+    walls: dict[int, list[Mark]] = {}
+    for k, joint, gap in joins:
+        if joint in apart:
+            walls.setdefault(k, []).append(Mark("break", *gap, None))
+    return walls
+
+
+def _joints(text: str, cells: Spans) -> dict[_Joint, Span]:
+    """Each with its gap."""
+    filled = [(k, span, bool(_DIGIT.search(text, *span))) for k, span in enumerate(cells) if span]
+    return {
+        _Joint(left, right, text[end:start], (has_digit, next_has_digit)): (end, start)
+        for (left, (_, end), has_digit), (right, (start, _), next_has_digit) in pairwise(filled)
+    }
+
+
+def _may_stretch(text: str, cells: Spans, joint: _Joint) -> bool:
+    left, right = (text[slice(*span)] for span in cells[joint.left : joint.right + 1] if span)
+    is_range = joint.gap in SPACED_DASHES and bool(_SIGN.search(left + right))
+    return is_range or left.lower().removesuffix(".") in WEEKDAYS
 
 
 def is_grid(rows: Sequence[Row], cells: Cells) -> bool:
