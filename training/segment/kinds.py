@@ -13,8 +13,8 @@ from training.paths import FOLDS
 from training.segment.examples import load_examples
 from training.segment.samples import Labelled, Sample, joined, training_tables
 
-_UNSURE_WEIGHT = 0.3
-"""The `unsure` lists were drawn from those that the filter keeps, so that nearly all are records."""
+_UNSURE_WEIGHT = 0.4
+"""The `unsure` lists were drawn mostly from the doubtful ones, so they are no fair sample."""
 
 
 def fit_kinds() -> dict[int | None, Floats]:
@@ -53,7 +53,7 @@ def _matrix(samples: list[Sample]) -> csr_matrix:
 
 def _fit(matrix: csr_matrix, kinds: np.ndarray, weights: np.ndarray) -> Floats:
     common = np.flatnonzero(matrix.getnnz(axis=0) >= 3)
-    model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=300).fit(matrix[:, common], kinds, weights)
+    model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=300).fit(matrix[:, common], kinds, weights)
     fitted = np.zeros((BUCKETS, len(KINDS)), np.float16)
     fitted[common] = model.coef_.T
     return fitted.astype(np.float32)
