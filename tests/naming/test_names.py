@@ -148,6 +148,21 @@ def test_an_unknown_firm_is_named_by_the_word_for_its_trade(label, language, hea
     assert names(label(lines, heading, language))[2] == expected
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_original_price_is_the_higher_one(label, step):
+    offers = [("Oak desk", "$240.00", "$199.00"), ("Floor lamp", "$105.00", "$89.50"), ("Wool rug", "$75.00", "$60.00")]
+    table = label([" ".join(f"{{{cell}}}" for cell in (item, *prices[::step])) for item, *prices in offers], "Sale")
+    assert names(table)[1:] == ["original price", "price"][::step]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["Puzzle 1", "Puzzle 2", "Puzzle 3"], "puzzle"), (["Sales tax", "Property tax", "Income tax"], "tax")],
+)
+def test_the_cells_lend_the_word_that_they_share(label, cells, expected):
+    assert names(label([f"{{{cell}}}: {{{k + 3}%}}" for k, cell in enumerate(cells)]))[0] == expected
+
+
 def test_years_out_of_order_are_no_range(label):
     assert "end" not in names(label(["{João Silva} ({1990}–{1994})", "{Maria Reis} ({1998}–{1994})"]))
 

@@ -12,7 +12,7 @@ import numpy as np
 from listcrawl.core.find import parse_html
 from listcrawl.core.label.headings import PAGE_WORDS, Surroundings, read_surroundings
 from listcrawl.core.label.learned.features import Features, table_features
-from listcrawl.core.label.samples import Cell, ColumnSample, sample_column, sample_table, spread
+from listcrawl.core.label.samples import CELL_WORDS, Cell, ColumnSample, sample_column, sample_table, spread
 from listcrawl.core.model import Column, Row, Table
 from listcrawl.core.text.stems import phrase_key
 from listcrawl.core.vocabulary.language import page_language
@@ -29,11 +29,11 @@ from listcrawl.sources import read_pages
 from training.paths import SHARED
 from training.segment.examples import Example
 
-NAME_COUNT = len(vocabulary()) + PAGE_WORDS + 1
+NAME_COUNT = len(vocabulary()) + PAGE_WORDS + CELL_WORDS
 GOLD, LABELLED, WRITTEN, OTHER = range(4)
 """The sets of labels. The gold set lists the most names for a column, and the written lists the fewest."""
 _COLUMNS_A_NAME = 50
-_LATER_NAME, _ONLY_IN_ENGLISH = 0.85, 0.4
+_LATER_NAME, _ONLY_IN_ENGLISH = 0.95, 0.2
 _AS_HEADINGS = ("year", "date", "period", "place", "organization", "event", "role", "category")
 
 
@@ -89,7 +89,7 @@ def list_lessons(examples: Iterable[Example]) -> Iterator[Lesson]:
         language = page_language(example.page, example.evidence, [table])
         samples, around = sample_table(table), read_surroundings(table, language)
         answers = [
-            _answer(column, language, (*around.words, sample.counted))
+            _answer(column, language, (*around.words, *sample.words))
             for column, sample in zip(example.label["columns"], samples, strict=True)
         ]
         style = GOLD if example.is_gold else WRITTEN if example.collection.startswith("written") else LABELLED

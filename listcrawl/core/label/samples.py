@@ -8,11 +8,13 @@ from typing import NamedTuple, TypeVar
 from listcrawl.core.model import Mark, Row, Span, Table
 
 SAMPLE_SIZE = 3
+CELL_WORDS = 3
 _FEW = 2
 """Enough of numbers, which are all alike, and of prose, which is dear to read."""
 _PROSE_LENGTH = 60
 _FILE_SAMPLE_SIZE = 30
 _COUNT = re.compile(r"[\d.,]+\+? ([^\W\d_]{4,20})")
+_NUMBERED = re.compile(r"([^\W\d_]{3,20}) ?#?\d")
 _T = TypeVar("_T")
 
 
@@ -34,12 +36,34 @@ class ColumnSample(NamedTuple):
     filled: float
 
     @property
-    def counted(self) -> str | None:
-        """What the column counts, if its cells say so: `posts` for `105 posts`."""
-        if not self.values or not self.values[0][:1].isdigit():
-            return None
-        words = {count[1].lower() if (count := _COUNT.fullmatch(cell.text)) else "" for cell in self.cells}
-        return max(words) if len({word.removesuffix("s") for word in words}) == 1 else None
+    def words(self) -> tuple[str | None, ...]:
+        """The CELL_WORDS words of the cells that could be a name: what they count, what they number, and their end."""
+        if not self.values:
+            return (None,) * CELL_WORDS
+        first, last = self.values[0], self.values[-1]
+        if first[0].isdigit():
+            return _counted(self.cells), None, None
+        return None, _numbered(first, last), _ending(first, last)
+
+
+def _counted(cells: list[Cell]) -> str | None:
+    """`posts` for `105 posts`."""
+    words = {count[1] if (count := _COUNT.fullmatch(cell.text)) else "" for cell in cells}
+    return max(words) if len({word.lower().removesuffix("s") for word in words}) == 1 else None
+
+
+def _numbered(first: str, last: str) -> str | None:
+    """`Test` for `Test 1` and `Test 4`."""
+    numbered = first[:3] == last[:3] and _NUMBERED.match(first)
+    return numbered[1] if numbered and last.startswith(numbered[1]) else None
+
+
+def _ending(first: str, last: str) -> str | None:
+    """`plan` for `Free plan` and `Starter plan`."""
+    if first[-3:] != last[-3:] or first == last:
+        return None
+    word = first.rpartition(" ")[2]
+    return word if len(word) > 2 and word.isalpha() and last.rpartition(" ")[2] == word else None
 
 
 def context_width(table: Table) -> int:

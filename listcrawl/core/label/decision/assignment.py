@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from listcrawl.core.label.decision.choices import Choice, Decision
-from listcrawl.core.label.decision.plausibility import range_names
+from listcrawl.core.label.decision.plausibility import are_dearer, range_names
 from listcrawl.core.label.evidence.table import TableEvidence
 from listcrawl.core.vocabulary.names import GENERIC_NAMES, Name, vocabulary
 
-_LEAST_WORTH = 0.08
+_LEAST_WORTH = 0.02
 _GUESS, _LIKELY = 0.1, 0.6
 _SECOND_NAMES = {
     "person": ("person",),
@@ -20,6 +20,7 @@ _SECOND_NAMES = {
     "rank": ("number",),
 }
 _VAGUE = frozenset({*GENERIC_NAMES.values(), "item", "value", "note", "details"})
+_GUESSED = ("model", "pattern")
 _MOMENTS = ("year", "date")
 _UNTIL = re.compile(r"\s*(?:[-–—−]|to|until|a|até|al|hasta|à|au|bis|по|до)\s*")
 
@@ -32,7 +33,7 @@ def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choi
     picked = _range(decisions, table)
     firsts = [decision.choices[0] for decision in decisions]
     if not picked and len({choice.name.casefold() for choice in firsts if choice.worth >= _LEAST_WORTH}) == len(firsts):
-        return firsts
+        return _prices_in_order(firsts, table)
     taken = {choice.name.casefold() for choice in picked.values()}
     offers = [(choice, k) for k, decision in enumerate(decisions) for choice in decision.choices]
     for choice, k in sorted(offers, key=lambda offer: (offer[1] < table.context_width, -offer[0].worth)):
@@ -43,7 +44,17 @@ def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choi
         if k not in picked:
             picked[k] = _fallback(decision, table.language, taken)
             taken.add(picked[k].name.casefold())
-    return [picked[k] for k in range(len(decisions))]
+    return _prices_in_order([picked[k] for k in range(len(decisions))], table)
+
+
+def _prices_in_order(choices: list[Choice], table: TableEvidence) -> list[Choice]:
+    """The network cannot compare two amounts, so it may take the reduced price for the original one."""
+    guessed = {choice.known.key: k for k, choice in enumerate(choices) if choice.known and choice.evidence in _GUESSED}
+    if "price" in guessed and "original price" in guessed:
+        now, before = guessed["price"], guessed["original price"]
+        if are_dearer(table.samples[now].values, table.samples[before].values, table.declared):
+            choices[now], choices[before] = choices[before], choices[now]
+    return choices
 
 
 def _range(decisions: Sequence[Decision], table: TableEvidence) -> dict[int, Choice]:
@@ -63,7 +74,7 @@ def _range(decisions: Sequence[Decision], table: TableEvidence) -> dict[int, Cho
 
 def _is_guessed_moment(decision: Decision) -> bool:
     is_moment = decision.concept in _MOMENTS or _is_plain(decision)
-    return is_moment and decision.choices[0].evidence in ("model", "pattern")
+    return is_moment and decision.choices[0].evidence in _GUESSED
 
 
 def _is_plain(decision: Decision) -> bool:
@@ -76,7 +87,7 @@ def _fallback(decision: Decision, language: str, taken: set[str]) -> Choice:
     best, concept = decision.choices[0], decision.concept
     repeated = best._replace(confidence=best.confidence / 2) if best.worth >= _LEAST_WORTH else None
     is_vague = best.known is not None and best.known.key in _VAGUE
-    if repeated and not (is_vague and best.evidence in ("model", "pattern")):
+    if repeated and not (is_vague and best.evidence in _GUESSED):
         return repeated
     plain = [Choice(0.0, name.spelled(language, concept), "model", _GUESS, name) for name in _plain_names(concept)]
     return next((choice for choice in plain if choice.name.casefold() not in taken), repeated or plain[0])

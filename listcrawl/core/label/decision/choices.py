@@ -11,6 +11,7 @@ from listcrawl.core.label.decision.plausibility import is_belied
 from listcrawl.core.label.evidence.indexed import header_labels
 from listcrawl.core.label.evidence.proposals import Proposal
 from listcrawl.core.label.evidence.table import TableEvidence
+from listcrawl.core.label.samples import CELL_WORDS
 from listcrawl.core.label.wording import as_label, bare_label
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Evidence
@@ -32,7 +33,8 @@ _IN_ENGLISH = 0.5
 _PLURAL = re.compile(r"[^\W\d_]+s")
 _SURE_ENOUGH = 0.8
 _LIKELIEST = 3
-_PAGE_WORD_EVIDENCE: tuple[Evidence, ...] = ("heading", "heading", "table_header", "heading", "pattern")
+_PAGE_WORD_EVIDENCE: tuple[Evidence, ...] = ("heading", "heading", "table_header", "heading")
+_PAGE_WORD_EVIDENCE += ("pattern",) * CELL_WORDS
 VAGUE_NAMES = frozenset(
     {"name", "title", "item", "type", "value", "field", "description", "note", "details", "link", "site"}
 )
@@ -117,7 +119,8 @@ class _Column:
         return Choice(worth, spelled, evidence, confidence, name)
 
     def _page_word(self, position: int, chance: float) -> Choice:
-        word = (*self._table.around.words, self._sample.counted)[position]
+        word = (*self._table.around.words, *self._sample.words)[position]
+        word = word and as_label(word, self._table.language)
         return Choice(chance if word else 0.0, word or "", _PAGE_WORD_EVIDENCE[position], _calibrated(chance))
 
     def _stated(self, proposals: Sequence[Proposal]) -> Iterator[Choice]:

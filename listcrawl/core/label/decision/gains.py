@@ -26,6 +26,7 @@ _ROWS_READ, _LONGEST_LIFESPAN = 20, 50
 _TELLING_FORMATS = frozenset({"email", "url", "phone", "isbn", "postal code", "coordinates", "decade"})
 _CLOSED_SETS = frozenset({"country", "language", "month"})
 
+_MARRIED = re.compile(r"(?<![\w.])m\.\s*$")
 _TRADES = {
     "label": re.compile(r"\b(?:Records|Recordings|Discos|Disques|Gravadora|Schallplatten)\b"),
     "publisher": re.compile(
@@ -103,6 +104,8 @@ def _of_lives(table: TableEvidence, position: int) -> Iterator[Gain]:
     if marker and marker.start < gap and any(map(str.isdigit, first.text)):
         yield marker.event, 2 * CERTAIN, "prefix"
         return
+    if gap and table.language == "en" and _MARRIED.search(first.before) and first.text[-4:].isdecimal():
+        yield "married", CERTAIN, "prefix"
     markers = [None if value[0].isdigit() else marker_of(value, 0, 0, table.language) for value in values]
     if any(markers) and 4 * sum(len(value) > _LONGEST_LIFESPAN for value in values) < len(values):
         events = {marker and marker.event for marker in markers}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from listcrawl.core.label.evidence.table import TableEvidence
+from listcrawl.core.values.numbers import read_decimals
 from listcrawl.core.values.times import read_dates
 from listcrawl.core.values.types import infer_type
 from listcrawl.core.vocabulary.formats import format_of
@@ -47,6 +48,14 @@ def range_names(
     if of_people and are_lifetimes(lengths):
         return vocabulary()["born"], vocabulary()["died"]
     return vocabulary()["start"], vocabulary()["end"]
+
+
+def are_dearer(first: Sequence[str], second: Sequence[str], language: str | None) -> bool:
+    """Whether the first column's amount is the greater in each row."""
+    if len(first) != len(second):
+        return False
+    amounts = read_decimals([*first, *second], language)
+    return bool(amounts and all(a > b for a, b in zip(amounts, amounts[len(first) :], strict=False)))
 
 
 def _days(values: Sequence[str], language: str | None) -> list[date] | None:

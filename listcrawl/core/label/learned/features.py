@@ -81,8 +81,8 @@ def table_features(
             own += placed_classes(place, heading.classes)
         kinds_seen.append(kind)
         own_cues = [(positions[key], _IN_CELLS) for key in dict.fromkeys(cells.meanings)] if cells.meanings else []
-        if sample.counted:
-            own_cues.append((len(positions) + PAGE_WORDS, _OFFERED))
+        if any(words := sample.words):
+            own_cues += [(len(positions) + k, _OFFERED) for k, word in enumerate(words, PAGE_WORDS) if word]
         groups = (cells.words, cells.firsts, cells.lasts, above)
         found.append(Features(b"".join(cells.bags), len(kinds) or 1, own, groups, cues + own_cues, kind, is_ordered))
     return found
