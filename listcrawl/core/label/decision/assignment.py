@@ -49,9 +49,9 @@ def pick_names(decisions: Sequence[Decision], table: TableEvidence) -> list[Choi
 
 def _prices_in_order(choices: list[Choice], table: TableEvidence) -> list[Choice]:
     """The network cannot compare two amounts, so it may take the reduced price for the original one."""
-    guessed = {choice.known.key: k for k, choice in enumerate(choices) if choice.known and choice.evidence in _GUESSED}
-    if "price" in guessed and "original price" in guessed:
-        now, before = guessed["price"], guessed["original price"]
+    guessed = [choice.known and choice.evidence in _GUESSED and choice.known.key for choice in choices]
+    if "original price" in guessed and "price" in guessed:
+        now, before = guessed.index("price"), guessed.index("original price")
         if are_dearer(table.samples[now].values, table.samples[before].values, table.declared):
             choices[now], choices[before] = choices[before], choices[now]
     return choices

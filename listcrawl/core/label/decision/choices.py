@@ -11,7 +11,7 @@ from listcrawl.core.label.decision.plausibility import is_belied
 from listcrawl.core.label.evidence.indexed import header_labels
 from listcrawl.core.label.evidence.proposals import Proposal
 from listcrawl.core.label.evidence.table import TableEvidence
-from listcrawl.core.label.samples import CELL_WORDS
+from listcrawl.core.label.headings import PAGE_WORDS
 from listcrawl.core.label.wording import as_label, bare_label
 from listcrawl.core.lookups import Search
 from listcrawl.core.model import Evidence
@@ -34,7 +34,6 @@ _PLURAL = re.compile(r"[^\W\d_]+s")
 _SURE_ENOUGH = 0.8
 _LIKELIEST = 3
 _PAGE_WORD_EVIDENCE: tuple[Evidence, ...] = ("heading", "heading", "table_header", "heading")
-_PAGE_WORD_EVIDENCE += ("pattern",) * CELL_WORDS
 VAGUE_NAMES = frozenset(
     {"name", "title", "item", "type", "value", "field", "description", "note", "details", "link", "site"}
 )
@@ -119,9 +118,11 @@ class _Column:
         return Choice(worth, spelled, evidence, confidence, name)
 
     def _page_word(self, position: int, chance: float) -> Choice:
-        word = (*self._table.around.words, *self._sample.words)[position]
-        word = word and as_label(word, self._table.language)
-        return Choice(chance if word else 0.0, word or "", _PAGE_WORD_EVIDENCE[position], _calibrated(chance))
+        if position < PAGE_WORDS:
+            word, evidence = self._table.around.words[position], _PAGE_WORD_EVIDENCE[position]
+        else:
+            word, evidence = as_label(self._sample.words[position - PAGE_WORDS] or "", self._table.language), "pattern"
+        return Choice(chance if word else 0.0, word or "", evidence, _calibrated(chance))
 
     def _stated(self, proposals: Sequence[Proposal]) -> Iterator[Choice]:
         """The page's own labels, as they stand. Only one like `Directed by` gives way to the name that it implies."""

@@ -7,7 +7,7 @@ from listcrawl.core.label.evidence.table import NAMED_THINGS, TableEvidence, con
 from listcrawl.core.label.samples import ColumnSample
 from listcrawl.core.model import Evidence
 from listcrawl.core.models.vectors import Floats
-from listcrawl.core.vocabulary.formats import are_durations, common_format
+from listcrawl.core.vocabulary.formats import are_durations, common_format, format_of
 from listcrawl.core.vocabulary.lives import are_lifetimes, marker_of, years_between
 from listcrawl.core.vocabulary.names import Name, vocabulary
 
@@ -25,6 +25,8 @@ _ROWS_READ, _LONGEST_LIFESPAN = 20, 50
 # Formats that say more than the network's concept does. A `time` may be a duration, and a `number` anything.
 _TELLING_FORMATS = frozenset({"email", "url", "phone", "isbn", "postal code", "coordinates", "decade"})
 _CLOSED_SETS = frozenset({"country", "language", "month"})
+_OPEN_SETS = frozenset({"person", "organization", "work", "event", "role", "description"})
+"""Concepts whose values are not worth looking up in the closed sets."""
 
 _MARRIED = re.compile(r"(?<![\w.])m\.\s*$")
 _TRADES = {
@@ -63,7 +65,8 @@ def gains_of(table: TableEvidence, position: int, concept: str) -> Iterator[Gain
     if concept == "organization" and position:
         trades = (key for key, words in _TRADES.items() if all(words.search(cell.text) for cell in sample.cells))
         yield from ((key, _FOR_TRADE, "pattern") for key in trades)
-    yield from _of_format(sample, concepts)
+    if concept not in _OPEN_SETS or (sample.values and format_of(sample.values[0])):
+        yield from _of_format(sample, concepts)
     for name in column.joined:
         if len(column.joined) > 1:
             first = 4 if name is column.joined[0] else 1
