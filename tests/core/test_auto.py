@@ -73,6 +73,11 @@ SPLITS = {
         "Knot tying – Sunday ($8)": "Knot tying ¦ Sunday ¦ $8",
         "Welding – Monday ($40)": "Welding ¦ Monday ¦ $40",
     },
+    "amounts among other asides": {
+        "Pottery – Friday (free)": "Pottery ¦ Friday ¦ free",
+        "Knot tying – Sunday (€8)": "Knot tying ¦ Sunday ¦ €8",
+        "Welding – Monday (€40)": "Welding ¦ Monday ¦ €40",
+    },
     "a conversion": {
         "Beam: 4.2 m (13 ft 9 in)": "Beam ¦ 4.2 m ¦ 13 ft 9 in",
         "Draught: 1.5 m (4 ft 11 in)": "Draught ¦ 1.5 m ¦ 4 ft 11 in",
@@ -210,3 +215,8 @@ def test_confidence_ranks_tables_and_can_be_required():
 
 def test_the_baselines_give_no_confidence_and_ignore_the_minimum():
     assert extraction(*FILMS, segmenter="ccsp", min_confidence=0.9).tables[0].confidence is None
+
+
+def test_a_list_in_which_most_rows_have_one_field_is_no_table():
+    rows = ("Quiet Harbour", "Salt Road", "Low Tide", "Paper Moons", "Drift", "Night Ferry")
+    assert reasons(*(f"“{row}”" for row in rows), *FILMS) == ["not_records"]

@@ -153,3 +153,9 @@ def test_prices_that_fall_in_one_row_are_parted_in_all():
     lines = mended_lines("{Acme} - {$120 - $135}", "{Globex} - {$88 - $71}", "{Initech} - {$5.25 - $5.80}")
     assert lines == ["Acme ¦ $120 ¦ $135", "Globex ¦ $88 ¦ $71", "Initech ¦ $5.25 ¦ $5.80"]
     assert mended_lines("{Acme} - {$120 - $135}", "{Initech} - {$5.25 - $5.80}")[1] == "Initech ¦ $5.25 - $5.80"
+
+
+@pytest.mark.parametrize(("second", "width"), [("Barn: 1872", 2), ("Barn: ruined", 3), ("Barn, 1872", 3)])
+def test_two_columns_of_values_that_take_turns_after_one_separator_are_one(second, width):
+    cells = [((0, 4), (6, 13), None), ((0, 4), None, (6, len(second)))]
+    assert len(mend([Row("Wall: c. 1250"), Row(second)], cells).cells[0]) == width

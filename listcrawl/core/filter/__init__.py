@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from listcrawl.core.models.vectors import Floats
 
 _Judged = list[tuple[CandidateList, Reason | None]]
-_LEAST_LIKELY_LINKS = 0.35
-_LEAST_LIKELY_LINES = 0.1
+_LEAST_LIKELY_LINKS = 0.55
+_LEAST_LIKELY_FORMS = {"lines": 0.3, "cards": 0.15}
 _FEWEST_LINES = 3
 
 
@@ -116,17 +116,22 @@ def _table_fault(table: Table, options: Options) -> Reason | None:
         return None
     if reason := _kind_fault(table.candidate.furniture or table.kind, options):
         return reason
-    if not options.select and (len(table.columns) < 2 or are_steps(table)):
+    if not options.select and (not _is_divided(table) or are_steps(table)):
         return "not_records"
     if not options.select and (reason := _doubt(table)):
         return reason
     return "low_confidence" if table.confidence is not None and table.confidence < options.min_confidence else None
 
 
+def _is_divided(table: Table) -> bool:
+    """Whether at least half of the rows have two fields or more."""
+    return 2 * sum(len(row) - row.count(None) > 1 for row in table.cells) >= len(table.cells)
+
+
 def _doubt(table: Table) -> Reason | None:
-    """Further links and lines are so often junk that a doubtful split tips the scale."""
+    """Further links, lines and cards are so often junk that a doubtful split tips the scale."""
     confidence = 1 if table.confidence is None else table.confidence
-    if confidence < _LEAST_LIKELY_LINES and table.candidate.form == "lines":
+    if confidence < _LEAST_LIKELY_FORMS.get(table.candidate.form, 0):
         return "not_records"
     return "links" if confidence < _LEAST_LIKELY_LINKS and is_further_links(table.candidate) else None
 

@@ -16,7 +16,7 @@ from listcrawl.core.models.vectors import Floats, Ints
 
 BUCKETS = 1 << 16
 SAMPLED_ROWS = 5
-OBVIOUS = 0.15
+OBVIOUS = 0.1
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LOWER, _UPPER = "a-zß-ÿа-яё", "A-ZÀ-ÞА-ЯЁ"

@@ -23,7 +23,9 @@ from listcrawl.core.segment.auto.verdict import Judge, Signals, list_signals, pr
 from listcrawl.core.segment.protocol import Segmentation
 
 RECORD_THRESHOLD, MENU_THRESHOLD = 0.4, 0.2
-SAFE_BOUNDARY = 0.7
+SHORT_LIST, SHORT_RECORD_THRESHOLD = 3, 0.6
+"""A few rows may look alike by chance, so they must be likelier to be records."""
+SAFE_BOUNDARY = 0.75
 """A boundary that is less likely than this to be right is dropped, unless the user keeps all."""
 _CLEARLY_PLAIN = 0.05
 _RECORD, _CITATION, _MENU = map(KINDS.index, ("record", "citation", "menu"))
@@ -68,7 +70,7 @@ class Auto(NamedTuple):
         if len(cut.cells[0]) == 1:
             return _one_column(cut.cells, odds)
         right = self.judge.right_if_records(signals, chances, least)
-        return Segmentation(cut.cells, _kind(odds), odds[_RECORD] * right)
+        return Segmentation(cut.cells, _kind(odds, len(cut.cells)), odds[_RECORD] * right)
 
     def _weighed(
         self, candidate: CandidateList, reading: ListReading, cut: Split, signals: Signals, least: float
@@ -108,10 +110,11 @@ def _whole_rows(candidate: CandidateList) -> Cells:
 
 def _one_column(cells: Cells, odds: list[float]) -> Segmentation:
     """Such a table is right if the list is not records."""
-    return Segmentation(cells, _kind(odds), 1 - odds[_RECORD])
+    return Segmentation(cells, _kind(odds, len(cells)), 1 - odds[_RECORD])
 
 
-def _kind(odds: list[float]) -> Kind:
+def _kind(odds: list[float], rows: int) -> Kind:
     """A menu among the tables does more harm than a plain list, so less suspicion is enough to reject one."""
-    is_record = odds[_RECORD] >= RECORD_THRESHOLD and odds[_MENU] < MENU_THRESHOLD
+    least = SHORT_RECORD_THRESHOLD if rows <= SHORT_LIST else RECORD_THRESHOLD
+    is_record = odds[_RECORD] >= least and odds[_MENU] < MENU_THRESHOLD
     return "record" if is_record else KINDS[odds.index(max(odds[1:]), 1)]

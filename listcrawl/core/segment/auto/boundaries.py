@@ -56,7 +56,7 @@ def boundary_signals(rows: Sequence[Row], split: Split, boundaries: list[Boundar
     return [
         [
             *(*_doubts(boundary.doubts), *own, all_bare, all_bare * log(max(boundary.doubts) + _FLOOR)),
-            *(len(boundary.rows) / len(rows), boundary.right - boundary.left > 1),
+            *(share := len(boundary.rows) / len(rows), own[0] * (share < 1), boundary.right - boundary.left > 1),
             *(boundary.left == 0, boundary.right == width - 1),
         ]
         for boundary, own in zip(boundaries, looks, strict=True)

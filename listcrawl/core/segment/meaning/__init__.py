@@ -9,6 +9,7 @@ from listcrawl.core.segment.meaning.columns import with_marked_cells, without_em
 from listcrawl.core.segment.meaning.gaps import with_gaps_closed
 from listcrawl.core.segment.meaning.parting import with_fields_parted
 from listcrawl.core.segment.meaning.regular import regular_cells
+from listcrawl.core.segment.meaning.twins import with_twins_joined
 from listcrawl.core.segment.meaning.uncut import with_values_uncut
 from listcrawl.core.segment.protocol import Segmentation
 
@@ -21,7 +22,7 @@ def mended(candidate: CandidateList, split: Segmentation) -> Segmentation:
     rows = candidate.rows
     is_whole = len(split.cells[0]) == 1 and split.cells == tuple([((0, len(text)),) for text, _ in rows])
     uncut = split.cells if is_whole else with_values_uncut(rows, split.cells)
-    cells = without_empty_columns(uncut)
+    cells = with_twins_joined(rows, without_empty_columns(uncut))
     is_record = split.kind == "record" and len(cells[0]) > 1
     has_all_cells = uncut is split.cells or _filled(uncut) == _filled(split.cells)
     is_sure = is_record and (split.confidence or 0) >= _SURE and has_all_cells
