@@ -16,7 +16,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Every learned file of the package, then the cross-validated figures. It takes about an hour on one core, and resumes.
+# Every learned file of the package, then the cross-validated figures. It takes about 75 minutes on one core, and resumes.
 # The allocator's settings keep PyTorch from handing its memory back after each step, which glibc makes slow.
 train: export OPENBLAS_NUM_THREADS = 1
 train: export OMP_NUM_THREADS = 1
@@ -24,7 +24,6 @@ train: export MALLOC_MMAP_THRESHOLD_ = 1000000000
 train: export MALLOC_TRIM_THRESHOLD_ = 1000000000
 train: $(VENV)/.has-train
 	$(BIN)/python -m training.segment.train
-	$(BIN)/python -m training.examples.train
 	$(BIN)/python -m training.cards.train
 	$(BIN)/python -m training.pages.train
 	$(BIN)/python -m training.naming.train

@@ -113,7 +113,12 @@ SPLITS = {
         "कभी कभी (1976)": "कभी कभी ¦ 1976",
     },
 }
-JOINED = ("Duck Amuck Warner Bros 1953", "The Band Concert Walt Disney 1935", "Steamboat Willie Walt Disney 1928")
+JOINED = (
+    "Duck Amuck Warner Bros 1953",
+    "The Band Concert Walt Disney 1935",
+    "Steamboat Willie Walt Disney 1928",
+    "Red Hot Riding Hood MGM 1943",
+)
 
 
 @pytest.mark.parametrize("case", SPLITS)
@@ -127,6 +132,7 @@ def test_a_list_with_no_separators_is_split_if_each_row_shows_a_value():
         "Duck Amuck ¦ Warner Bros ¦ 1953",
         "The Band Concert ¦ Walt Disney ¦ 1935",
         "Steamboat Willie ¦ Walt Disney ¦ 1928",
+        "Red Hot Riding Hood ¦ MGM ¦ 1943",
     ]
 
 
