@@ -54,7 +54,7 @@ class Collecting:
             if revision and (page_id, revision) in self.known:
                 return
         extraction = None
-        for step in steps(page, self.options, self.lookups):
+        for step in steps(page, self.options, self.lookups, described=False):
             if isinstance(step, Share):
                 yield step
                 continue

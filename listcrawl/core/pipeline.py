@@ -48,11 +48,19 @@ def extract_together(pages: Iterable[Page], options: Options, lookups: Lookups =
 
 
 def steps(
-    page: Page, options: Options, lookups: Lookups, stages: tuple[Stage, ...] = STAGES, stored: Stored = ()
+    page: Page,
+    options: Options,
+    lookups: Lookups,
+    stages: tuple[Stage, ...] = STAGES,
+    stored: Stored = (),
+    described: bool = True,
 ) -> Iterator[Extraction | AnyShare]:
-    """The extraction after each stage, and the stages' shares between, for `in_lockstep`."""
+    """The extraction after each stage, and the stages' shares between, for `in_lockstep`.
+
+    A caller that only counts rejections saves time if it does not have them `described`.
+    """
     options = options_for(page, options)
-    extraction = _as_given(_first_stage(page, options, filtered=stages[:1] == ("filter",)), page)
+    extraction = _as_given(_first_stage(page, options, stages[:1] == ("filter",), described), page)
     if extraction.page in stored:
         yield Extraction(extraction.page)
         return
@@ -132,10 +140,10 @@ def follow_examples(
         yield extract(page, options) if page else taught
 
 
-def _first_stage(page: Page, options: Options, filtered: bool) -> Extraction:
+def _first_stage(page: Page, options: Options, filtered: bool, described: bool) -> Extraction:
     """A recipe does the work of all the stages."""
     if not options.recipe:
-        return parse_page(page, options, filtered, asides=False)
+        return parse_page(page, options, filtered, asides=False, described=described)
     from listcrawl.core.recipes.reading import read_page
 
     return read_page(page, options, options.recipe)

@@ -196,3 +196,12 @@ def test_a_page_that_its_source_refused_keeps_its_status():
 def test_a_parsed_page_survives_pickling():
     extraction = parsed('<ol><li><a href="x">a</a></ol>')
     assert pickle.loads(pickle.dumps(extraction)) == extraction
+
+
+def test_rejections_that_are_not_described_keep_their_numbers_and_reasons():
+    items = "<li>a - b<li>c - d"
+    html = f"<h2>Notes</h2><nav><ul>{items}</ul></nav><ol class=references>{items}</ol><aside><ul>{items}</ul></aside>"
+    for described in (True, False):
+        found = parse_page(Page(html.encode(), "page"), Options(), asides=False, described=described).rejections
+        assert [(one.list_index, one.reason) for one in found] == [(0, "menu"), (1, "citation"), (2, "menu")]
+        assert {one.first_line for one in found} == {"a - b" if described else ""}

@@ -11,6 +11,7 @@ from listcrawl.core.find.choice import Choice
 from listcrawl.core.find.document import page_info, parse_html, refused
 from listcrawl.core.find.evidence import read_evidence
 from listcrawl.core.find.layout import Layout
+from listcrawl.core.find.limits import count_tags
 from listcrawl.core.find.metadata import read_metadata
 from listcrawl.core.find.survey import Survey, raw_text
 from listcrawl.core.model import CandidateList, Extraction, Page, PageEvidence, Rejection
@@ -23,11 +24,13 @@ _ROW_TAG = re.compile(rb"<(?:li|dt|br|p)[\s/>]", re.IGNORECASE)
 _ALL_LISTS = Options(forms="list", keep_all=True)
 
 
-def parse_page(page: Page, options: Options | None = None, filtered: bool = True, asides: bool = True) -> Extraction:
+def parse_page(
+    page: Page, options: Options | None = None, filtered: bool = True, asides: bool = True, described: bool = True
+) -> Extraction:
     """The page's blocks in the forms that the options name; with no options, all its lists.
 
     If they are to be `filtered`, what the options reject as furniture is left unread, and sidebars and their like are
-    rejected here too unless `asides` are wanted.
+    rejected here too unless `asides` are wanted. Rejections that are not `described` have no section or first line.
     """
     options = options or _ALL_LISTS
     try:
@@ -46,7 +49,7 @@ def parse_page(page: Page, options: Options | None = None, filtered: bool = True
         page_info(page, metadata, survey.text_revision),
         "truncated" if page.truncated else "ok",
         lists=tuple(sorted(lists, key=attrgetter("index"))),
-        rejections=tuple(_rejections(unread, survey)),
+        rejections=tuple(_rejections(unread, survey) if described else map(_bare_rejection, unread)),
         evidence=read_evidence(survey.layout, page) if lists else PageEvidence(),
     )
 
@@ -85,9 +88,13 @@ def _rejections(unread: list[Found], survey: Survey) -> Iterator[Rejection]:
         yield Rejection(number, place.furniture or "menu", section, texts[0][:200] if texts else "")
 
 
+def _bare_rejection(one: Found) -> Rejection:
+    return Rejection(one.number, one.place.furniture or "menu", (), "")
+
+
 def _check_row_tags(body: bytes) -> None:
     """Refuse before parsing, which takes many times the size of the page in memory."""
-    if len(body) > 3 * MAX_ROWS and body.count(b"<") > MAX_ROWS:
+    if len(body) > 3 * MAX_ROWS and count_tags(body) > MAX_ROWS:
         _check_rows(sum(1 for _ in islice(_ROW_TAG.finditer(body), MAX_ROWS + 1)))
 
 

@@ -10,7 +10,7 @@ from listcrawl.core.model import MAX_PAGE_BYTES
 MAX_DEPTH = 5000
 TOO_LARGE = f"the page is over {MAX_PAGE_BYTES >> 20} MB"
 
-_LONG_PAGE, _LONGEST_TAIL = 200_000, 1 << 21
+_SHORT_PAGE, _LONG_PAGE, _LONGEST_TAIL = 50_000, 200_000, 1 << 21
 _USUAL_DEPTH = 200
 _MOST_REOPENINGS = 2_000_000
 _TOKEN = re.compile(
@@ -36,8 +36,17 @@ def check_limits(utf8: bytes) -> None:
         # It may have been within the limit in its own charset.
         check_size(len(utf8.decode("utf-8", "replace")))
     # Most pages have too few tags to be too deep, and counting is many times faster than reading them.
-    if (len(utf8) > _LONG_PAGE or utf8.count(b"<") > MAX_DEPTH) and _is_too_deep(utf8):
+    if (len(utf8) > _LONG_PAGE or count_tags(utf8) > MAX_DEPTH) and _is_too_deep(utf8):
         raise PageRefusedError("too_deep", f"the page is nested over {MAX_DEPTH:,} deep")
+
+
+def count_tags(html: bytes) -> int:
+    """At least the number of tags. NumPy counts thrice as fast, but is not worth importing for a short page."""
+    if len(html) < _SHORT_PAGE:
+        return html.count(b"<")
+    import numpy as np
+
+    return int(np.count_nonzero(np.frombuffer(html, np.uint8) == ord("<")))
 
 
 def _is_too_deep(html: bytes, skips: bool = True) -> bool:
