@@ -187,6 +187,8 @@ class CandidateList:
     """One for each column of `fields`, or none."""
     confidence: float | None = None
     """How likely `fields` are to make a wanted and right table."""
+    continues: bool = False
+    """Whether the rows end a table that an earlier page begins, which so has at least one more."""
     seat: Seat | None = field(default=None, compare=False, repr=False)
 
     def __hash__(self) -> int:

@@ -19,7 +19,7 @@ CARD = (
     '<p class="fw-bold">[[<s class="muted">${2}</s> <span class="red">${3}</span>]][[<span>${4}</span>]]</p>'
     '[[<p class="star-rating">Rated {5} out of 5</p>]]<button>Add to cart</button></div>'
 )
-# Name, brand, former price, price, rating. The pages have a sale, none, nothing else, and two products of one brand.
+# Name, brand, former price, price, rating. The pages have a sale, none, nothing else, one brand, and one product.
 LISTINGS = [
     [
         ("Oak Board", "Norrland", None, "19.99", "4.7"),
@@ -38,6 +38,7 @@ LISTINGS = [
         ("Pie Dish", "Hearth", "22.00", "17.00", "5.0"),
     ],
     [("Cake Stand", "Hearth", None, "28.00", None), ("Soup Ladle", "Hearth", None, "9.99", "4.7")],
+    [("Salt Pig", "Norrland", "15.00", "11.00", "4.1")],
 ]
 
 

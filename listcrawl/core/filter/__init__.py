@@ -62,7 +62,7 @@ def _list_fault(candidate: CandidateList, options: Options, weights: Floats | No
         return None if candidate.rows else "too_few_rows"
     if candidate.furniture and options.rejects(candidate.furniture):
         return candidate.furniture
-    if len(candidate.rows) < max(1, options.min_rows):
+    if not candidate.rows or len(candidate.rows) + candidate.continues < options.min_rows:
         return "too_few_rows"
     if options.select:
         return "row_too_long" if _has_long_rows(candidate, options) else None

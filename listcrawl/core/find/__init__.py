@@ -37,7 +37,7 @@ def parse_page(
         _check_row_tags(page.body)
         tree = parse_html(page)
         metadata = read_metadata(tree, page)
-        survey = Survey(Layout(tree, metadata.base_url))
+        survey = Survey(Layout(tree, metadata.base_url, metadata.url))
         found = survey.blocks(options)
         _check_rows(sum([len(one.block.items) for one in found]))
     except PageRefusedError as refusal:

@@ -19,6 +19,8 @@ class Reading(NamedTuple):
     """How likely it is that `fields` make a wanted and right table."""
     positions: Sequence[int] | None = None
     context: Cells = ()
+    continues: bool = False
+    """As in `CandidateList`."""
 
 
 class Block(NamedTuple):

@@ -69,6 +69,7 @@ class Candidates:
             fields=_only(kept, reading.fields),
             hints=reading.hints,
             confidence=reading.confidence,
+            continues=reading.continues,
             seat=seat,
         )
 

@@ -45,10 +45,10 @@ class Outline:
 
 
 class Layout:
-    """One page's tree. Links are resolved against `base_url`."""
+    """The tree of the page at `url`. Links are resolved against `base_url`."""
 
-    def __init__(self, tree: LexborHTMLParser, base_url: str | None = None) -> None:
-        self.tree, self.base_url, self.places = tree, base_url, Places()
+    def __init__(self, tree: LexborHTMLParser, base_url: str | None = None, url: str | None = None) -> None:
+        self.tree, self.base_url, self.url, self.places = tree, base_url, url, Places()
         self.landmarks: list[LexborNode] = []
         """The list items and headings, in page order."""
         self._tagged = {tag: self.landmarks if tag in _LANDMARKS else [] for tag in _TAG_IDS.values()}

@@ -1,7 +1,7 @@
 """Cards: records that a page writes as repeated elements with inner structure, such as products, jobs or posts.
 
 `content` chooses where to look, `boxes` copies that, `search` finds groups of like boxes, `judge` weighs their
-`signals`, and `table` reads them.
+`signals`, and `table` reads them. `last` finds a card that has no like.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from selectolax.lexbor import LexborNode
 from listcrawl.core.find.blocks import Block, Reading
 from listcrawl.core.find.cards.boxes import RUN, Box, Outline
 from listcrawl.core.find.cards.content import may_have_cards, outskirts
+from listcrawl.core.find.cards.last import last_card
 from listcrawl.core.find.cards.search import Group, find_groups
 from listcrawl.core.find.cards.signals import is_slight, signals
 from listcrawl.core.find.cards.table import CardTable, read_table
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 __all__ = ["CardGroup", "CardTable", "card_groups", "find_cards", "read_cards"]
 
 WANTED = 0.5
+_LAST_CARD = 0.6
+"""The confidence of a last card. With no like to compare it to, its fixed words often make cells of their own."""
 
 
 class CardGroup(NamedTuple):
@@ -49,8 +52,48 @@ def find_cards(
     layout: Layout, least: float = WANTED, weights: Weights | None = None, everywhere: bool = False
 ) -> Iterator[Block]:
     """The groups that are at least this likely to be wanted. `weights` stand in for the released model."""
-    if (least and not may_have_cards(layout)) or not (groups := card_groups(layout, weights, everywhere or not least)):
+    if least and not may_have_cards(layout):
         return
+    everywhere = everywhere or not least
+    outline = _outline(layout, everywhere)
+    groups = _judged(outline, weights, everywhere)
+    chosen = _chosen(groups, layout, least, weights) if groups else {}
+    for one, read in chosen.items():
+        elements = one.elements
+        yield Block(elements[0], _last_element(one.group.cards[-1]), elements, read)
+    if card := last_card(outline, layout, [one.group for one in chosen]):
+        yield Block(card.node, card.node, [card.node], partial(_read_last, card, outline, layout.base_url))
+
+
+def card_groups(layout: Layout, weights: Weights | None = None, everywhere: bool = True) -> list[CardGroup]:
+    """Every group of like elements in the page's order, those that `find_cards` passes over too.
+
+    If not `everywhere`, sidebars and the like are not searched, and slight groups are not judged.
+    """
+    return _judged(_outline(layout, everywhere), weights, everywhere)
+
+
+def read_cards(elements: Sequence[LexborNode], base_url: str | None = None) -> CardTable:
+    """The elements as the cards of one table, however few or unlike they are."""
+    outline = Outline(elements)
+    return read_table(outline.roots, outline, base_url)
+
+
+def _outline(layout: Layout, everywhere: bool) -> Outline:
+    return Outline([] if layout.tree.body is None else [layout.tree.body], () if everywhere else outskirts(layout))
+
+
+def _judged(outline: Outline, weights: Weights | None, everywhere: bool) -> list[CardGroup]:
+    groups = find_groups(outline)
+    judged = [group for group in groups if everywhere or not is_slight(group, outline)]
+    odds = dict(zip(judged, _odds(judged, outline, weights) if judged else (), strict=True))
+    return [CardGroup(group, outline, odds.get(group, -inf)) for group in groups]
+
+
+def _chosen(
+    groups: list[CardGroup], layout: Layout, least: float, weights: Weights | None
+) -> dict[CardGroup, Callable[[], Reading]]:
+    """The groups that become tables, and how each is read."""
     from listcrawl.core.find.cards.judge import probability
 
     reads = {one.group: cache(partial(_read, one, layout, weights)) for one in groups if probability(one.odds) >= least}
@@ -63,27 +106,7 @@ def find_cards(
     # Groups that interleave point at each other, which would keep the page's tree until the next collection.
     for one in groups:
         one.group.inside, one.group.around = None, []
-    for one in chosen:
-        elements = one.elements
-        yield Block(elements[0], _last_element(one.group.cards[-1]), elements, reads[one.group])
-
-
-def card_groups(layout: Layout, weights: Weights | None = None, everywhere: bool = True) -> list[CardGroup]:
-    """Every group of like elements in the page's order, those that `find_cards` passes over too.
-
-    If not `everywhere`, sidebars and the like are not searched, and slight groups are not judged.
-    """
-    outline = Outline([] if layout.tree.body is None else [layout.tree.body], () if everywhere else outskirts(layout))
-    groups = find_groups(outline)
-    judged = [group for group in groups if everywhere or not is_slight(group, outline)]
-    odds = dict(zip(judged, _odds(judged, outline, weights) if judged else (), strict=True))
-    return [CardGroup(group, outline, odds.get(group, -inf)) for group in groups]
-
-
-def read_cards(elements: Sequence[LexborNode], base_url: str | None = None) -> CardTable:
-    """The elements as the cards of one table, however few or unlike they are."""
-    outline = Outline(elements)
-    return read_table(outline.roots, outline, base_url)
+    return {one: reads[one.group] for one in chosen}
 
 
 def _odds(groups: list[Group], outline: Outline, weights: Weights | None) -> list[float]:
@@ -98,6 +121,10 @@ def _read(one: CardGroup, layout: Layout, weights: Weights | None) -> Reading:
 
     table = one.read(layout.base_url)
     return Reading(table.rows, table.fields, table.hints, confidence(one.odds, table, weights or released()))
+
+
+def _read_last(card: Box, outline: Outline, base_url: str | None) -> Reading:
+    return Reading(*read_table([card], outline, base_url), _LAST_CARD, continues=True)
 
 
 def _has_records(reading: Reading) -> bool:

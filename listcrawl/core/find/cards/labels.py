@@ -33,7 +33,7 @@ def without_actions(cards: Cards) -> Cards:
             return is_repeated or bool(_VERB.match(text) or ACTION.fullmatch(text))
         if piece.traits.is_control:
             return bool((is_repeated and _VERB.match(text)) or ACTION.fullmatch(text))
-        return is_repeated and " " in text and bool(ACTION.fullmatch(text))
+        return (is_repeated or len(cards) == 1) and " " in text and bool(ACTION.fullmatch(text))
 
     return [[piece for piece in card if not is_action(piece)] for card in cards]
 

@@ -194,10 +194,10 @@ def _goes_on(group: Group, block: Group, outline: Outline) -> bool:
     is_plain_row = first.tag == "li" and first.fields < 3 and not first.images
     if is_plain_row or (not first.classes and block.shape.bit_count() < 5):
         return False
-    return _is_aside(block.heading, outline) == _is_aside(group.heading, outline)
+    return is_aside(block.heading, outline) == is_aside(group.heading, outline)
 
 
-def _is_aside(heading: Box | None, outline: Outline) -> bool:
+def is_aside(heading: Box | None, outline: Outline) -> bool:
     return heading is not None and heading.size < 60 and bool(ASIDE_HEADING.search(outline.text_of(heading)))
 
 
