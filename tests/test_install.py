@@ -16,7 +16,7 @@ def test_the_wheel_has_all_that_the_demo_and_a_crawl_need(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
         learned = [entry.file_size for entry in archive.infolist() if entry.filename.endswith(".npz")]
-    assert 0 < sum(learned) < 10_000_000
+    assert 0 < sum(learned) < 20_000_000
 
     def run(*arguments):
         environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -19,6 +20,14 @@ ONE_FILM = ul("2011 – <i>Night Ferry</i> (Mei Tanaka)")
 @pytest.fixture(scope="module")
 def recipe():
     return learn(FILMS + AWARDS, examples=EXAMPLES, columns=["year", "film", "by"])
+
+
+def test_a_recipe_of_version_1_still_reads_its_table():
+    """0.2.0 wrote the file. If this fails, mend the code and leave the file."""
+    html = "<h2>Sailings</h2>" + ul("10:30–11:10 to Little Skerry, MV Tern, €5.20")
+    (table,) = read_lists(html, recipe=Path(__file__).with_name("recipe-1.json"))
+    assert [column.name for column in table.columns] == ["departs", "arrives", "to", "fare"]
+    assert table.rows == [["10:30", "11:10", "Little Skerry", "€5.20"]]
 
 
 @pytest.mark.filterwarnings("ignore")
