@@ -104,6 +104,27 @@ def test_an_interrupted_training_resumes_to_the_same_weights(encoded, build):
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
 
 
+def test_agreement_teaches_even_from_lists_without_labels(encoded, build):
+    import torch
+
+    from training.segment.batches import encode
+    from training.segment.courses import Course
+    from training.segment.fitting import fit
+    from training.segment.model import Model
+    from training.segment.samples import Sample
+
+    unlabelled, vocabulary = [encode(Sample(probe)) for probe in PROBES], np.unique(encoded[0].window.features)
+
+    def sway(agreement):
+        """How far a token's state, and so its noise, can move its tag."""
+        torch.manual_seed(0)
+        course = Course(10, 0.02, agreement=agreement)
+        weights = fit("network", str(agreement), Model(len(vocabulary)), vocabulary, course, lambda _: unlabelled)
+        return weights["tags.weight"].std(0).mean()
+
+    assert sway(2) < 0.9 * sway(0)
+
+
 def test_a_step_is_made_again_only_when_its_key_changes(build):
     assert [cache.cached("step", key, lambda made=made: made) for made, key in enumerate("aaba")] == [0, 0, 2, 3]
     assert len(list(build.iterdir())) == 1

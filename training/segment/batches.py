@@ -69,18 +69,22 @@ def choose_vocabulary(samples: Iterable[Encoded]) -> np.ndarray:
     return np.array(sorted(common), np.int32)
 
 
-def batches(samples: list[Encoded], vocabulary: np.ndarray, random: Random) -> Iterator[tuple[Inputs, Targets]]:
-    """Windows of like length together, in random order."""
+def batches(
+    samples: list[Encoded], vocabulary: np.ndarray, random: Random, copies: int = 1
+) -> Iterator[tuple[Inputs, Targets]]:
+    """Windows of like length together, in random order. A batch has them so many times over, with other noise."""
     row_of_feature = np.zeros(FEATURE_SPACE, np.int64)
     row_of_feature[vocabulary] = np.arange(1, len(vocabulary) + 1)
     groups: list[list[Encoded]] = [[]]
+    # Smaller batches take back some of the steps that the copies cost.
+    tokens = BATCH_TOKENS / copies**0.5
     for sample in sorted(samples, key=lambda one: len(one.targets) * random.uniform(0.93, 1.07)):
-        if len(groups[-1]) * len(sample.targets) > BATCH_TOKENS:
+        if len(groups[-1]) * len(sample.targets) > tokens:
             groups.append([])
         groups[-1].append(sample)
     random.shuffle(groups)
     noise = np.random.default_rng(random.getrandbits(32))
-    return (_padded(group, row_of_feature, noise) for group in groups)
+    return (_padded(group * copies, row_of_feature, noise) for group in groups)
 
 
 def _row_targets(

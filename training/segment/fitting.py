@@ -14,7 +14,7 @@ from listcrawl.core.segment.auto.lattice import SAME_COLUMN
 from training.cache import cached, store
 from training.segment.batches import IGNORED, Encoded, Targets, batches
 from training.segment.courses import Course
-from training.segment.model import Model, Outputs
+from training.segment.model import Inputs, Model, Outputs
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
@@ -43,7 +43,7 @@ def fit(
     name: str, key: str, model: Model, vocabulary: np.ndarray, course: Course, draw: Callable[[Random], list[Encoded]]
 ) -> Weights:
     """Train on a fresh draw of samples in each epoch. Each epoch is stored, and a run with the same key resumes."""
-    optimisers = _optimisers(model)
+    optimisers, copies = _optimisers(model), 2 if course.agreement else 1
     parts = (model, *optimisers)
     finished, states = cached(name, key, lambda: (0, [part.state_dict() for part in parts]))
     for part, state in zip(parts, states, strict=True):
@@ -53,10 +53,14 @@ def fit(
         model.seed_dropout(random.getrandbits(32))
         samples = draw(random)
         done, totals = 0, torch.zeros(4)
-        for steps, (inputs, targets) in enumerate(batches(samples, vocabulary, random), 1):
-            done += len(targets.kinds)
-            losses = _losses(model(inputs), targets)
-            _step(model, optimisers, losses @ _LOSS_WEIGHTS, _rate(course, epoch + done / len(samples)))
+        for steps, (inputs, targets) in enumerate(batches(samples, vocabulary, random, copies), 1):
+            done += len(targets.kinds) // copies
+            outputs = model(inputs)
+            losses = _losses(outputs, targets)
+            loss = losses @ _LOSS_WEIGHTS
+            if course.agreement:
+                loss = loss + course.agreement * _disagreement(outputs.tags, inputs)
+            _step(model, optimisers, loss, _rate(course, epoch + done / len(samples)))
             totals += (losses.detach() - totals) / steps
         store(name, key, (epoch + 1, [part.state_dict() for part in parts]))
         progress = f"{name}, epoch {epoch + 1} of {course.epochs}"
@@ -99,6 +103,15 @@ def _losses(outputs: Outputs, targets: Targets) -> Tensor:
             total(outputs.concepts, targets.concepts) / 1000,
         ]
     )
+
+
+def _disagreement(tags: Tensor, inputs: Inputs) -> Tensor:
+    """The divergence, both ways, between the tags of a batch's two copies: R-Drop (Liang and others, 2021).
+
+    It needs no labels, so the rows after the labelled ones count too. On columns and kinds it does harm.
+    """
+    (one, other), (is_word, _) = tags.chunk(2), (inputs.present - inputs.row_ends).chunk(2)
+    return (((one.softmax(2) - other.softmax(2)) * (one - other)).sum(2) * is_word).sum() / 1000
 
 
 def _column_loss(signatures: Tensor, targets: Targets) -> Tensor:

@@ -20,7 +20,7 @@ from training.fingerprint import network_fingerprint
 from training.labels import LABELLED_ROWS
 from training.paths import FOLDS
 from training.segment.batches import Encoded, choose_vocabulary, encode
-from training.segment.courses import BASE, FOLD, RELEASE, RELEASE_RUNS, Course
+from training.segment.courses import BASE, FOLD, RELEASE, RELEASE_RUNS, STEADY, Course
 from training.segment.examples import load_examples
 from training.segment.fitting import Weights, fit
 from training.segment.model import Model
@@ -36,22 +36,32 @@ def network_arrays(fold: int | None) -> dict[str, np.ndarray]:
 
 
 def _base() -> Weights:
-    far = Labelled([example for example in load_examples() if not example.near_gold])
-    return fit("base", _key(BASE), _model(), _vocabulary(), BASE, lambda r: _encoded(_lists(far, r), _tables(far, r)))
+    """It learns quickly at first, and then at twice the cost to give the same tags whatever the noise."""
+    return _far("steady", _far("base", None, BASE), BASE, STEADY)
 
 
 def _fold(fold: int) -> Weights:
-    return _continued(f"fold-{fold}", _base(), fold, BASE, FOLD)
+    return _continued(f"fold-{fold}", _base(), fold, BASE, STEADY, FOLD)
 
 
 def _release() -> Weights:
-    start = _mean([_fold(fold) for fold in FOLDS])
-    return _mean([_continued(f"release-{run}", start, None, BASE, FOLD, RELEASE) for run in range(RELEASE_RUNS)])
+    start, courses = _mean([_fold(fold) for fold in FOLDS]), (BASE, STEADY, FOLD, RELEASE)
+    return _mean([_continued(f"release-{run}", start, None, *courses) for run in range(RELEASE_RUNS)])
 
 
 def _mean(runs: list[Weights]) -> Weights:
     """It evens out the accidents of runs that began alike, and is no slower to use than one of them."""
     return {name: torch.stack([weights[name] for weights in runs]).mean(0) for name in runs[0]}
+
+
+def _far(name: str, start: Weights | None, *courses: Course) -> Weights:
+    """Each epoch has the lists that are far from the gold set. Its course is the last."""
+    course, far = courses[-1], Labelled([example for example in load_examples() if not example.near_gold])
+
+    def draw(random: Random) -> list[Encoded]:
+        return _encoded(_lists(far, random, course.lists), _tables(far, random, course.tables))
+
+    return fit(name, _key(*courses), _model(start), _vocabulary(), course, draw)
 
 
 def _continued(name: str, start: Weights, fold: int | None, *courses: Course) -> Weights:
