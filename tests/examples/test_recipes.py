@@ -22,10 +22,28 @@ def recipe():
     return learn(FILMS + AWARDS, examples=EXAMPLES, columns=["year", "film", "by"])
 
 
+def sailings(*rows):
+    html = "<h2>Sailings</h2>" + ul("10:30–11:10 to Little Skerry, MV Tern, €5.20", *rows)
+    return read_lists(html, recipe=Path(__file__).with_name("recipe-1.json"))
+
+
+@pytest.mark.parametrize(
+    "notice", ["Please note that the office is closed.", "Tickets are sold on board", "Closed in winter", "Cancelled"]
+)
+def test_a_notice_is_not_put_in_a_column_of_figures(notice):
+    with pytest.warns(UserWarning, match="fit"):
+        tables = sailings(notice)
+    assert [row[0] for row in tables[0].rows] == ["10:30"]
+    assert [one.reason for one in tables.rejected] == ["misfit"]
+
+
+def test_a_row_with_a_word_for_its_figure_is_no_notice():
+    assert sailings("TBA to Gull Island")[0].rows[1] == ["TBA", None, "Gull Island", None]
+
+
 def test_a_recipe_of_version_1_still_reads_its_table():
     """0.2.0 wrote the file. If this fails, mend the code and leave the file."""
-    html = "<h2>Sailings</h2>" + ul("10:30–11:10 to Little Skerry, MV Tern, €5.20")
-    (table,) = read_lists(html, recipe=Path(__file__).with_name("recipe-1.json"))
+    (table,) = sailings()
     assert [column.name for column in table.columns] == ["departs", "arrives", "to", "fare"]
     assert table.rows == [["10:30", "11:10", "Little Skerry", "€5.20"]]
 

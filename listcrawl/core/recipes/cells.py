@@ -12,6 +12,7 @@ from listcrawl.core.model import CandidateList, Row, Span, Spans
 from listcrawl.core.recipe import Part
 from listcrawl.core.recipes.blocks import OWN, Parts, is_context, own_text
 from listcrawl.core.recipes.fields import Aligner, are_akin, is_title
+from listcrawl.core.recipes.notices import Notices
 from listcrawl.core.recipes.plain import plain_cut
 from listcrawl.core.text.pieces import moved
 from listcrawl.core.values.grids import as_line
@@ -57,6 +58,7 @@ class Cutter:
         for parts in examples:
             for key, part in zip(_keys(parts), parts, strict=True):
                 self._models[key].append(part)
+        self._notices = Notices(part for parts in examples for part in parts)
 
     def read(self, rows: Sequence[Parts], around: CandidateList) -> list[Read]:
         if around.form == "cards":
@@ -136,6 +138,8 @@ class Cutter:
             at += len(part.row.text) + 1
         odds = cuts[-1].odds if cuts[-1] else 0
         rows = [part.row for part, _, _ in matched.parts]
+        if cuts[-1] and self._notices.is_one(rows[-1], cuts[-1].cells):
+            odds = min(odds, 3 * FITS)
         row = rows[0] if len(rows) == 1 else joined(rows, " ")
         if any(left[1] > right[0] for left, right in pairwise(filter(None, cells))):
             return Read(*_lined([cut(row, *span) if span else Row("") for span in cells]), odds, _leftover(cuts))
