@@ -51,7 +51,10 @@ class CardGroup(NamedTuple):
 def find_cards(
     layout: Layout, least: float = WANTED, weights: Weights | None = None, everywhere: bool = False
 ) -> Iterator[Block]:
-    """The groups that are at least this likely to be wanted. `weights` stand in for the released model."""
+    """The groups that are at least this likely to be wanted. `weights` stand in for the released model.
+
+    If not `everywhere`, sidebars and the like are not searched, and slight groups are not judged.
+    """
     if least and not may_have_cards(layout):
         return
     everywhere = everywhere or not least
@@ -65,12 +68,9 @@ def find_cards(
         yield Block(card.node, card.node, [card.node], partial(_read_last, card, outline, layout.base_url))
 
 
-def card_groups(layout: Layout, weights: Weights | None = None, everywhere: bool = True) -> list[CardGroup]:
-    """Every group of like elements in the page's order, those that `find_cards` passes over too.
-
-    If not `everywhere`, sidebars and the like are not searched, and slight groups are not judged.
-    """
-    return _judged(_outline(layout, everywhere), weights, everywhere)
+def card_groups(layout: Layout) -> list[CardGroup]:
+    """Every group of like elements in the page's order, those that `find_cards` passes over too."""
+    return _judged(_outline(layout, everywhere=True), weights=None, everywhere=True)
 
 
 def read_cards(elements: Sequence[LexborNode], base_url: str | None = None) -> CardTable:
