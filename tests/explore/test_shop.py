@@ -12,7 +12,7 @@ from listcrawl.core.options import Options
 from listcrawl.core.pipeline import extract
 from listcrawl.export import lining
 from tests.explore.corpus import listing, page, store
-from tests.forms import test_cards as cards
+from tests.forms import card_pages as cards
 
 CARD = (
     '<div class="card"><img src="a.jpg"><h3><a href="/p">{0}</a></h3><p class="brand">{1}</p>'

@@ -3,7 +3,7 @@
 import pytest
 
 from listcrawl import read_lists
-from tests.forms.test_cards import NAV, PRODUCTS, fill
+from tests.forms.card_pages import NAV, PRODUCTS, fill
 
 GRIDS = [
     (
